@@ -1,0 +1,113 @@
+// Package csr holds the engine's view of a graph: bare arrays that inner loops
+// index directly and that workspaces reuse.
+package csr
+
+import (
+	"math"
+
+	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+)
+
+// Weight is the type of an edge weight. Integers halve the memory traffic and
+// allow gain buckets, so the engine uses them whenever [FitsInt32] says so.
+type Weight interface{ int32 | float64 }
+
+// Graph is an undirected graph without loops or parallel edges. Unlike a
+// [graph.Graph], its rows need not be sorted.
+type Graph[W Weight] struct {
+	Offsets   []int32
+	Neighbors []int32
+	// EdgeWeights runs parallel to Neighbors. Empty means that all weigh 1.
+	EdgeWeights []W
+	// VertexWeights has one entry per vertex. Empty means that all weigh 1.
+	VertexWeights []int64
+	// TotalWeight is the sum of the vertex weights.
+	TotalWeight int64
+}
+
+// FitsInt32 reports whether g's edge weights are integers so small that no
+// sum of them overflows an int32.
+func FitsInt32(g *graph.Graph) bool {
+	var sum float64
+	for _, weight := range g.CSR().EdgeWeights {
+		if weight != math.Trunc(weight) {
+			return false
+		}
+		sum += weight
+	}
+	return sum <= math.MaxInt32
+}
+
+// View returns g as the engine sees it, sharing g's memory where it can. Of
+// several weights per vertex it takes the first.
+func View[W Weight](g *graph.Graph) Graph[W] {
+	c := g.CSR()
+	view := Graph[W]{Offsets: c.Offsets, Neighbors: c.Neighbors, VertexWeights: c.VertexWeights, TotalWeight: g.TotalVertexWeight()}
+	if same, ok := any(&view.EdgeWeights).(*[]float64); ok {
+		*same = c.EdgeWeights
+	} else if c.EdgeWeights != nil {
+		view.EdgeWeights = make([]W, len(c.EdgeWeights))
+		for e, weight := range c.EdgeWeights {
+			view.EdgeWeights[e] = W(weight)
+		}
+	}
+	if g.Constraints() > 1 {
+		view.VertexWeights = make([]int64, g.NumVertices())
+		for v := range view.VertexWeights {
+			view.VertexWeights[v] = g.VertexWeight(v)
+		}
+	}
+	return view
+}
+
+// Export copies g into a public graph.
+func (g *Graph[W]) Export() (*graph.Graph, error) {
+	c := graph.CSR{Offsets: g.Offsets, Neighbors: g.Neighbors}
+	for _, weight := range g.EdgeWeights {
+		c.EdgeWeights = append(c.EdgeWeights, float64(weight))
+	}
+	if len(g.VertexWeights) > 0 {
+		c.VertexWeights = g.VertexWeights
+	}
+	return graph.FromCSR(c)
+}
+
+// Len returns the number of vertices.
+func (g *Graph[W]) Len() int { return max(len(g.Offsets)-1, 0) }
+
+// Row returns the neighbors of v.
+func (g *Graph[W]) Row(v int32) []int32 { return g.Neighbors[g.Offsets[v]:g.Offsets[v+1]] }
+
+// EdgeWeight returns the weight of an entry of Neighbors.
+func (g *Graph[W]) EdgeWeight(entry int32) W {
+	if len(g.EdgeWeights) == 0 {
+		return 1
+	}
+	return g.EdgeWeights[entry]
+}
+
+// VertexWeight returns the weight of v.
+func (g *Graph[W]) VertexWeight(v int32) int64 {
+	if len(g.VertexWeights) == 0 {
+		return 1
+	}
+	return g.VertexWeights[v]
+}
+
+// Resize returns a slice of length n with unspecified contents, in s's memory
+// if that is large enough.
+func Resize[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// Zeroed is [Resize] with every element zero.
+func Zeroed[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	clear(s[:n])
+	return s[:n]
+}
