@@ -1,0 +1,56 @@
+package spectral
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// nullPairs returns the wanted pairs of eigenvalue 0, of which a graph has one
+// fewer than it has components.
+func (p *problem) nullPairs(labels []int, components int) []Pair {
+	var pairs []Pair
+	for i := range min(components-1, p.count) {
+		levels := make([]float64, components)
+		if i == 0 {
+			levels = separatingLevels(labels, components)
+		} else {
+			levels[i] = 1
+		}
+		x := make([]float64, len(labels))
+		for v, label := range labels {
+			x[v] = levels[label]
+		}
+		for range 2 { // the second pass removes the first one's rounding
+			p.center(x)
+			for _, earlier := range pairs {
+				floats.AddScaled(x, -p.dot(x, earlier.Vector), earlier.Vector)
+			}
+		}
+		pairs = append(pairs, p.pair(x))
+	}
+	return pairs
+}
+
+// separatingLevels gives each component a value of its own. The components go
+// to the lighter sign in order of size, and the smallest end up next to zero,
+// so that a split at the median cuts a small component or none.
+func separatingLevels(labels []int, components int) []float64 {
+	sizes, bySize := make([]int, components), make([]int, components)
+	for _, label := range labels {
+		sizes[label]++
+		bySize[label] = label
+	}
+	slices.SortStableFunc(bySize, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	levels, surplus := make([]float64, components), 0
+	for rank, label := range bySize {
+		sign := 1
+		if surplus > 0 {
+			sign = -1
+		}
+		surplus += sign * sizes[label]
+		levels[label] = float64(sign * (2*components - rank))
+	}
+	return levels
+}
