@@ -60,16 +60,25 @@ func View[W Weight](g *graph.Graph) Graph[W] {
 	return view
 }
 
-// Export copies g into a public graph.
+// Export copies g into a public graph. Contraction sums an edge's weight once
+// at each end, so the two may differ by rounding: the lower end's is taken.
 func (g *Graph[W]) Export() (*graph.Graph, error) {
-	c := graph.CSR{Offsets: g.Offsets, Neighbors: g.Neighbors}
-	for _, weight := range g.EdgeWeights {
-		c.EdgeWeights = append(c.EdgeWeights, float64(weight))
+	var arcs graph.Arcs
+	for v := range int32(g.Len()) {
+		for e := g.Offsets[v]; e < g.Offsets[v+1]; e++ {
+			if u := g.Neighbors[e]; v < u {
+				arcs.From, arcs.To = append(arcs.From, v), append(arcs.To, u)
+				if len(g.EdgeWeights) > 0 {
+					arcs.Weights = append(arcs.Weights, float64(g.EdgeWeights[e]))
+				}
+			}
+		}
 	}
-	if len(g.VertexWeights) > 0 {
-		c.VertexWeights = g.VertexWeights
+	exported, _, err := graph.FromArcs(g.Len(), arcs)
+	if err != nil || len(g.VertexWeights) == 0 {
+		return exported, err
 	}
-	return graph.FromCSR(c)
+	return exported.WithVertexWeights(g.VertexWeights)
 }
 
 // Len returns the number of vertices.
@@ -110,4 +119,13 @@ func Zeroed[T any](s []T, n int) []T {
 	}
 	clear(s[:n])
 	return s[:n]
+}
+
+// Convert copies labels between the public form and the engine's.
+func Convert[To, From int | int32](from []From) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = To(value)
+	}
+	return to
 }

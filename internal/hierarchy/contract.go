@@ -1,0 +1,167 @@
+package hierarchy
+
+import (
+	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/parallel"
+)
+
+// entriesPerTask is about how many entries of the fine graph one goroutine
+// contracts at a time.
+const entriesPerTask = 1 << 15
+
+// Contractor merges clusters into single vertices. The zero value is ready to
+// use, and keeps its scratch memory between calls.
+type Contractor[W csr.Weight] struct {
+	fine, coarse *csr.Graph[W]
+	assignment   []int32
+	// The vertices of cluster c are members[starts[c]:starts[c+1]].
+	starts, members []int32
+	writers         []rowWriter[W]
+	batches         []batch
+}
+
+// A rowWriter collects the coarse rows that one goroutine builds.
+type rowWriter[W csr.Weight] struct {
+	neighbors []int32
+	weights   []W
+	// position[c] is one more than where coarse vertex c was last written.
+	position []int32
+	_        [64]byte // keeps writers on separate cache lines
+}
+
+// A batch is a run of coarse rows that lies in a writer from an entry on.
+type batch struct {
+	lo, hi        int32
+	writer, entry int
+}
+
+// Contract sets coarse to the graph of the count clusters in assignment. Edges
+// between two clusters add up, and so do the weights of a cluster's vertices.
+// A vertex with a negative assignment is left out, and must have no edges.
+func (c *Contractor[W]) Contract(fine *csr.Graph[W], assignment []int32, count int, coarse *csr.Graph[W], threads int) {
+	c.fine, c.coarse, c.assignment = fine, coarse, assignment
+	c.groupMembers(count)
+	coarse.Offsets = csr.Resize(coarse.Offsets, count+1)
+	coarse.VertexWeights = csr.Resize(coarse.VertexWeights, count)
+
+	tasks := 1
+	if threads > 1 {
+		tasks = max(1, min(count, len(fine.Neighbors)/entriesPerTask))
+	}
+	threads = max(1, min(threads, tasks))
+	c.prepare(count, tasks, threads)
+	if tasks == 1 { // spares the closures, so that small graphs allocate nothing
+		c.buildRows(0, 0)
+		c.sizeCoarse()
+		c.copyRows(0, 0)
+		return
+	}
+	parallel.Each(threads, tasks, c.buildRows)
+	c.sizeCoarse()
+	parallel.Each(threads, tasks, c.copyRows)
+}
+
+// groupMembers sorts the vertices by cluster, by counting.
+func (c *Contractor[W]) groupMembers(count int) {
+	starts := csr.Zeroed(c.starts, count+2)
+	for _, cluster := range c.assignment {
+		if cluster >= 0 {
+			starts[cluster+2]++
+		}
+	}
+	for cluster := range count {
+		starts[cluster+2] += starts[cluster+1]
+	}
+	members := csr.Resize(c.members, len(c.assignment))
+	for v, cluster := range c.assignment {
+		if cluster >= 0 {
+			members[starts[cluster+1]] = int32(v)
+			starts[cluster+1]++
+		}
+	}
+	c.starts, c.members = starts, members
+}
+
+func (c *Contractor[W]) prepare(count, tasks, threads int) {
+	for len(c.writers) < threads {
+		c.writers = append(c.writers, rowWriter[W]{})
+	}
+	for i := range threads {
+		w := &c.writers[i]
+		room := len(c.fine.Neighbors)/(2*threads) + 1
+		w.neighbors, w.weights = csr.Resize(w.neighbors, room)[:0], csr.Resize(w.weights, room)[:0]
+		w.position = csr.Zeroed(w.position, count)
+	}
+	c.batches = csr.Resize(c.batches, tasks)
+	for task := range c.batches {
+		c.batches[task] = batch{lo: int32(task * count / tasks), hi: int32((task + 1) * count / tasks)}
+	}
+}
+
+// buildRows leaves the length of each row in the coarse offsets.
+func (c *Contractor[W]) buildRows(worker, task int) {
+	b, w := &c.batches[task], &c.writers[worker]
+	b.writer, b.entry = worker, len(w.neighbors)
+	for cluster := b.lo; cluster < b.hi; cluster++ {
+		members := c.members[c.starts[cluster]:c.starts[cluster+1]]
+		var weight int64
+		var entries int32
+		for _, v := range members {
+			weight += c.fine.VertexWeight(v)
+			entries += c.fine.Offsets[v+1] - c.fine.Offsets[v]
+		}
+		c.coarse.VertexWeights[cluster] = weight
+		c.coarse.Offsets[cluster+1] = w.writeRow(c.fine, c.assignment, cluster, members, int(entries))
+	}
+}
+
+// writeRow appends the row of one cluster and returns its length.
+//
+// Whether a neighbor is new to the row is close to a coin toss, so the loop is
+// written to compile without a branch on it: it always writes to a slot, old or
+// fresh. Edges within the cluster land in a spare slot past the row.
+func (w *rowWriter[W]) writeRow(fine *csr.Graph[W], assignment []int32, cluster int32, members []int32, entries int) int32 {
+	start := len(w.neighbors)
+	spare := start + min(entries, len(w.position))
+	if spare >= min(cap(w.neighbors), cap(w.weights)) {
+		w.neighbors = append(make([]int32, 0, 2*spare+1), w.neighbors...)
+		w.weights = append(make([]W, 0, 2*spare+1), w.weights...)
+	}
+	neighbors, weights, position := w.neighbors[:spare+1], w.weights[:spare+1], w.position
+	clear(weights[start:])
+	position[cluster] = int32(spare + 1)
+	end := start
+	for _, v := range members {
+		for e, last := fine.Offsets[v], fine.Offsets[v+1]; e < last; e++ {
+			other := assignment[fine.Neighbors[e]]
+			slot := int(position[other]) - 1
+			fresh := (slot - start) >> 63 // all ones if slot lies before this row
+			slot ^= (slot ^ end) & fresh
+			end -= fresh
+			position[other] = int32(slot + 1)
+			neighbors[slot] = other
+			weights[slot] += fine.EdgeWeight(e)
+		}
+	}
+	position[cluster] = 0
+	w.neighbors, w.weights = neighbors[:end], weights[:end]
+	return int32(end - start)
+}
+
+func (c *Contractor[W]) sizeCoarse() {
+	g := c.coarse
+	g.Offsets[0], g.TotalWeight = 0, 0
+	for v, weight := range g.VertexWeights {
+		g.Offsets[v+1] += g.Offsets[v]
+		g.TotalWeight += weight
+	}
+	entries := int(g.Offsets[g.Len()])
+	g.Neighbors, g.EdgeWeights = csr.Resize(g.Neighbors, entries), csr.Resize(g.EdgeWeights, entries)
+}
+
+func (c *Contractor[W]) copyRows(_, task int) {
+	b, g := c.batches[task], c.coarse
+	lo, hi := g.Offsets[b.lo], g.Offsets[b.hi]
+	copy(g.Neighbors[lo:hi], c.writers[b.writer].neighbors[b.entry:])
+	copy(g.EdgeWeights[lo:hi], c.writers[b.writer].weights[b.entry:])
+}
