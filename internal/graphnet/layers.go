@@ -1,0 +1,119 @@
+package graphnet
+
+import (
+	"context"
+	"math"
+
+	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/vec"
+)
+
+// smoothing holds the step sizes of the trunk: one over the roots of the
+// Chebyshev polynomial that is smallest on the rough part of the spectrum.
+var smoothing = chebyshevSteps(5, 0.15, 2)
+
+func chebyshevSteps(count int, lo, hi float64) []float32 {
+	steps := make([]float32, count)
+	for i := range steps {
+		steps[i] = float32(2 / (hi + lo + (hi-lo)*math.Cos(math.Pi*(float64(i)+0.5)/float64(count))))
+	}
+	return steps
+}
+
+// layers runs the network on one level. The vectors pass from stage to stage
+// in Score.
+type layers struct {
+	level
+	vec.Candidates
+	features, gates []vec.Row
+	values          vec.Row
+	matrix          vec.Matrix
+}
+
+func (l *layers) resize(n int) {
+	for _, rows := range [...]*[]vec.Row{&l.Score, &l.Side, &l.Pull, &l.LastPull, &l.features, &l.gates} {
+		*rows = csr.Resize(*rows, n)
+	}
+}
+
+// trunk smooths the vectors and turns them into Ritz vectors.
+func (l *layers) trunk(steps []float32) {
+	for _, step := range steps {
+		vec.Rows.Diffuse(l.Pull, l.Score, l.walk, 1, step)
+		l.Score, l.Pull = l.Pull, l.Score
+	}
+	l.values = l.ritz(l.Score, l.Pull, &l.matrix)
+}
+
+// fiedlerHead improves Ritz vectors.
+func (l *layers) fiedlerHead(m *Model) {
+	l.describe(l.features, l.Pull, l.values[0])
+	vec.Rows.Mix(l.gates, l.features, &m.Fiedler)
+	clear(l.LastPull)
+	for layer := range FiedlerLayers {
+		vec.Rows.Diffuse(l.Pull, l.Score, l.walk, 0, 1)
+		vec.Rows.Relax(l.Score, l.LastPull, l.Pull, l.gates, 2*layer, l.inertia, l.values)
+	}
+}
+
+// amplitudes weighs each Ritz vector by how smooth it is beside the first. The
+// floor keeps the rest alive where the first is constant on components.
+func (l *layers) amplitudes() (amplitudes vec.Row) {
+	floor := 0.05*l.values[3] + 1e-3*l.values[vec.Lanes-1] + 1e-12
+	for i, value := range l.values {
+		amplitudes[i] = float32(math.Sqrt(float64((l.values[0] + floor) / (value + floor))))
+	}
+	return amplitudes
+}
+
+// propose turns Ritz vectors into candidate scores.
+func (l *layers) propose(m *Model) {
+	for i, amplitude := range l.amplitudes() {
+		for lane, weight := range &m.Start[i] {
+			l.matrix[i][lane] = amplitude * weight
+		}
+	}
+	vec.Rows.Mix(l.Score, l.Score, &l.matrix)
+}
+
+// cutHead drives each candidate toward a small cut with the given share of the
+// mass on the negative side.
+func (l *layers) cutHead(ctx context.Context, weights []vec.Matrix, share float64) error {
+	l.describe(l.features, l.Pull, l.values[0])
+	vec.Rows.Squash(l.Side, l.Score)
+	clear(l.Pull)
+	for layer := range weights {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		l.Pull, l.LastPull = l.LastPull, l.Pull
+		vec.Rows.Diffuse(l.Pull, l.Side, l.walk, 0, 1)
+		vec.Rows.Mix(l.gates, l.features, &weights[layer])
+		vec.Rows.Sharpen(&l.Candidates, l.gates, l.mass, float32(1-2*share))
+	}
+	return nil
+}
+
+// rank orders the lanes by the cut of their scores, smallest first.
+func (l *layers) rank(share float64) (lanes [vec.Lanes]int) {
+	vec.Rows.Round(l.Side, l.Score, l.mass, float32(share*float64(len(l.mass))))
+	vec.Rows.Diffuse(l.Pull, l.Side, l.walk, 0, 1)
+	cuts := vec.Rows.Cut(l.Side, l.Pull, l.degree)
+	for lane, cut := range cuts {
+		at := lane
+		for ; at > 0 && cuts[lanes[at-1]] > cut; at-- {
+			lanes[at] = lanes[at-1]
+		}
+		lanes[at] = lane
+	}
+	return lanes
+}
+
+// interpolate copies each cluster's row to its vertices on the finer level.
+func (l *layers) interpolate(clusters []int32) {
+	l.Score, l.Side = csr.Resize(l.Side, len(clusters)), l.Score
+	for v, cluster := range clusters {
+		l.Score[v] = l.Side[cluster]
+	}
+	l.resize(len(clusters))
+}
