@@ -1,9 +1,16 @@
-// Package datasets builds the training corpus of the neural acceleration paper:
-// sparse matrices, reordered, filtered to one size and given their Fiedler
-// vectors.
+// Package datasets builds the training corpus of "Neural Acceleration for Graph
+// Partitioning": sparse matrices, reordered, filtered to one size and given
+// their Fiedler vectors.
+//
+// [Load] does it all and caches the result. Its steps are [Open], [Select],
+// [Shrink], [DropDisconnected], [DropDuplicates] and [AddTargets]; none changes
+// its input. The matrices come from SuiteSparse, from a folder of the user's, or
+// from seeded generators. Nothing here opens a connection.
 package datasets
 
 import (
+	"fmt"
+
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 )
@@ -13,27 +20,51 @@ type Sample struct {
 	// Name and Family are those of the [Matrix] that it was made from.
 	Name, Family string
 	Order        order.Method
-	// Graph is connected and unweighted.
+	// Graph is unweighted, and connected in a finished corpus.
 	Graph *graph.Graph
 	// Fiedler has length 1, and its first entry that is not negligible is
-	// positive.
+	// positive. It is nil before [AddTargets].
 	Fiedler []float64
 }
 
-// Corpus is a set of distinct samples of one size.
+// Corpus is a set of samples of one size.
 type Corpus struct {
 	// Name says what made the corpus. Show it beside every result.
 	Name string
-	// Hash identifies the samples.
+	// Hash is a SHA-256 digest of the samples, in hexadecimal.
 	Hash    string
 	Samples []Sample
+	Counts  Counts
+
+	source   string
+	reserved []Sample
 }
 
-// Split divides a corpus in three.
-type Split struct {
-	// Name says which corpus was split, and how.
-	Name string
-	// Hash identifies the samples of each part.
-	Hash                    string
-	Train, Validation, Test []Sample
+// with returns a corpus of c's origin with other samples.
+func (c *Corpus) with(samples []Sample) *Corpus {
+	other := *c
+	other.Samples, other.Hash = samples, digest(samples)
+	other.Name = fmt.Sprintf("%s corpus of %d graphs", c.source, len(samples))
+	return &other
+}
+
+// String gives the corpus's name and the start of its hash.
+func (c *Corpus) String() string { return fmt.Sprintf("%s (%.8s)", c.Name, c.Hash) }
+
+// Counts tells what each step took in and dropped.
+type Counts struct {
+	Matrices  int // listed by Open
+	WrongSize int // matrices dropped by Select as too small or too large
+	InTable2  int // matrices dropped by Select as those of Table II
+	Selected  int // matrices left
+
+	Filtered     int // graphs made by Shrink, one per matrix and order
+	Disconnected int // graphs dropped by DropDisconnected
+	Duplicates   int // graphs dropped by DropDuplicates
+}
+
+// String tells the counts in a sentence.
+func (c Counts) String() string {
+	return fmt.Sprintf("%d matrices, less %d too small or too large and %d of Table II, give %d filtered graphs; less %d disconnected and %d duplicates, %d remain",
+		c.Matrices, c.WrongSize, c.InTable2, c.Filtered, c.Disconnected, c.Duplicates, c.Filtered-c.Disconnected-c.Duplicates)
 }
