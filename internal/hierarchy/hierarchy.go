@@ -15,6 +15,9 @@ type Options struct {
 	// Size ends the hierarchy at the first level of at most this many vertices.
 	// It ends sooner if the graph stops shrinking.
 	Size int
+	// Entries, if positive, ends it sooner, at the first level with at most this
+	// many entries in Neighbors.
+	Entries int
 	// Growth limits a cluster to this many times the mean vertex weight of the
 	// level that it is formed on. Zero means 4.
 	Growth float64
@@ -58,7 +61,7 @@ const stalled = 0.9
 // Build coarsens g, which becomes level 0.
 func (h *Hierarchy[W]) Build(ctx context.Context, g *csr.Graph[W], opts Options) error {
 	h.finest, h.depth, h.Aside = g, 0, h.Aside[:0]
-	for g.Len() > max(opts.Size, 1) {
+	for g.Len() > max(opts.Size, 1) && (opts.Entries <= 0 || len(g.Neighbors) > opts.Entries) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -1,0 +1,115 @@
+// Package refine improves a bisection by the algorithm of Fiduccia and
+// Mattheyses, "A linear-time heuristic for improving network partitions" (1982).
+//
+// To improve a partition into more than two parts, pass it to
+// fiedlernn.Partition as Options.Initial.
+package refine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/balance"
+	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/fm"
+)
+
+// Options control [FM]. The zero value refines to convergence at exact balance.
+type Options struct {
+	// Passes is the most passes to run. Zero means until one gains nothing.
+	Passes int
+	// Imbalance lets a side weigh up to (1+Imbalance)·⌈W/2⌉.
+	Imbalance float64
+	// Trace records every move in [Result.Moves].
+	Trace bool
+}
+
+// Move is one step of a pass.
+type Move struct {
+	Pass   int // counted from 1
+	Vertex int
+	Gain   float64 // by how much the move lowered the cut
+	Cut    float64 // the cut after the move
+	Kept   bool    // false if the pass took it back
+}
+
+// Result is a refined bisection.
+type Result struct {
+	Labels []int
+	Cut    float64
+	Passes int
+	Moves  []Move
+}
+
+// FM refines a bisection with labels 0 and 1, which it does not change.
+//
+// A pass moves every vertex once, always the one with the best gain that the
+// balance allows, and then goes back to the best balanced state that it met.
+// Integer gains are kept in buckets, which makes a pass linear in the graph's
+// size; large or fractional ones are kept in a heap. A bisection that starts
+// out of balance is brought into it, or FM returns an error.
+func FM(ctx context.Context, g *graph.Graph, labels []int, opts Options) (Result, error) {
+	if opts.Passes < 0 {
+		return Result{}, fmt.Errorf("%d passes: the number must not be negative", opts.Passes)
+	}
+	start, err := g.Evaluate(labels, 2, nil)
+	if err != nil {
+		return Result{}, err
+	}
+	goal, err := balance.New(g.TotalVertexWeight(), 2, nil, opts.Imbalance)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Labels: labels, Cut: start.Cut}
+	if csr.FitsInt32(g) {
+		return runPasses[int32](ctx, g, result, goal, opts)
+	}
+	return runPasses[float64](ctx, g, result, goal, opts)
+}
+
+func runPasses[W csr.Weight](ctx context.Context, g *graph.Graph, result Result, goal balance.Goal, opts Options) (Result, error) {
+	view, labels := csr.View[W](g), csr.Convert[int32](result.Labels)
+	var refiner fm.Refiner[W]
+	for improved := true; improved && (opts.Passes == 0 || result.Passes < opts.Passes); {
+		// Gains are counted afresh, so that rounding cannot pile up and pass for
+		// progress.
+		refiner.Reset(&view, labels, goal.Limits, nil)
+		before, overload := result.Cut, refiner.Overload()
+		result.Passes++
+		log := moveLog{moves: result.Moves, kept: len(result.Moves), pass: result.Passes, cut: before}
+		err := refiner.FullPass(ctx, func(vertex int32, gain W, best bool) {
+			if opts.Trace {
+				log.add(int(vertex), float64(gain), best)
+			}
+		})
+		if err != nil {
+			return Result{}, err
+		}
+		result.Labels, result.Moves = csr.Convert[int](labels), log.moves
+		if result.Cut, err = g.Cut(result.Labels); err != nil {
+			return Result{}, err
+		}
+		improved = result.Cut < before || refiner.Overload() < overload
+	}
+	if refiner.Overload() > 0 {
+		weights := refiner.Weights()
+		return Result{}, fmt.Errorf("found no bisection within the limit of %d: the sides weigh %d and %d", goal.Limits[0], weights[0], weights[1])
+	}
+	return result, nil
+}
+
+// moveLog records one pass. The moves before kept are final.
+type moveLog struct {
+	moves      []Move
+	kept, pass int
+	cut        float64
+}
+
+func (l *moveLog) add(vertex int, gain float64, best bool) {
+	l.cut -= gain
+	l.moves = append(l.moves, Move{Pass: l.pass, Vertex: vertex, Gain: gain, Cut: l.cut})
+	for ; best && l.kept < len(l.moves); l.kept++ {
+		l.moves[l.kept].Kept = true
+	}
+}

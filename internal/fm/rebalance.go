@@ -1,0 +1,146 @@
+package fm
+
+import (
+	"context"
+	"slices"
+)
+
+// balancer is the scratch memory of [Refiner.Rebalance].
+type balancer struct {
+	queue queue[float64]
+	// roomiest holds parts by the room that they had when they were pushed.
+	roomiest queue[float64]
+}
+
+// Rebalance moves vertices out of overfull parts into parts with room, those
+// first that cost least cut for their weight. With unit weights it leaves no
+// overload, provided that the limits add up to the total weight.
+func (r *Refiner[W]) Rebalance(ctx context.Context) error {
+	overload := r.Overload()
+	if overload == 0 {
+		return nil
+	}
+	b := &r.balancer
+	r.queueOverfull()
+	for count := 1; overload > 0; count++ {
+		if count%movesPerPoll == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		ticket := b.queue.top()
+		if ticket == none {
+			break
+		}
+		e := b.queue.entries[ticket]
+		b.queue.pop(ticket)
+		v, from := e.vertex, r.labels[e.vertex]
+		if r.room(from) >= 0 || r.states[v].stamp >= r.firstStamp && r.states[v].ticket != ticket {
+			continue
+		}
+		to, gain := r.bestExit(v)
+		if to == none {
+			continue
+		}
+		if merit := r.merit(v, gain); merit < e.gain {
+			r.states[v].ticket = b.queue.push(v, merit)
+			continue
+		}
+		overload -= min(r.excess(from), r.graph.VertexWeight(v))
+		r.move(v, to)
+		if r.room(from) > 0 {
+			b.roomiest.push(from, float64(r.room(from)))
+		}
+		r.requeueNeighbors(v, from)
+	}
+	return nil
+}
+
+// Fill finds parts for loose items of the given weights, and counts them in.
+// Each goes to the part with most room, the last item first.
+func (r *Refiner[W]) Fill(weights []int64) (parts []int32) {
+	r.queueParts()
+	parts = make([]int32, len(weights))
+	for i, weight := range slices.Backward(weights) {
+		parts[i] = r.roomiestPart()
+		r.weights[parts[i]] += weight
+	}
+	return parts
+}
+
+func (r *Refiner[W]) queueParts() {
+	r.balancer.roomiest.reset(0)
+	for part := range int32(len(r.limits)) {
+		r.balancer.roomiest.push(part, float64(r.room(part)))
+	}
+}
+
+func (r *Refiner[W]) queueOverfull() {
+	b := &r.balancer
+	b.queue.reset(0)
+	r.queueParts()
+	for v, part := range r.labels {
+		if part >= 0 && r.room(part) < 0 {
+			r.queueExit(int32(v))
+		}
+	}
+}
+
+// queueExit queues v with a hopeful merit, which is checked when its turn
+// comes.
+func (r *Refiner[W]) queueExit(v int32) {
+	if r.graph.VertexWeight(v) == 0 {
+		return
+	}
+	r.learn(v)
+	st := &r.states[v]
+	st.ticket = r.balancer.queue.push(v, r.merit(v, st.gain()))
+}
+
+func (r *Refiner[W]) requeueNeighbors(v, part int32) {
+	for _, u := range r.graph.Row(v) {
+		if r.labels[u] == part {
+			r.queueExit(u)
+		}
+	}
+}
+
+// merit ranks gains above losses, and losses by their cost per weight shed.
+func (r *Refiner[W]) merit(v int32, gain W) float64 {
+	weight := float64(min(r.graph.VertexWeight(v), r.excess(r.labels[v])+1))
+	if gain > 0 {
+		return float64(gain) * weight
+	}
+	return float64(gain) / weight
+}
+
+// bestExit returns the part with room for v that v is tied to most, or none.
+func (r *Refiner[W]) bestExit(v int32) (to int32, gain W) {
+	s, weight := r.searches[0], r.graph.VertexWeight(v)
+	to = none
+	var best W
+	for _, part := range s.connect(v) {
+		if r.room(part) >= weight && s.connection[part] > best {
+			to, best = part, s.connection[part]
+		}
+		s.connection[part] = 0
+	}
+	if to == none {
+		if part := r.roomiestPart(); r.room(part) >= weight {
+			to = part
+		}
+	}
+	return to, best - r.states[v].internal
+}
+
+func (r *Refiner[W]) roomiestPart() int32 {
+	q := &r.balancer.roomiest
+	for {
+		ticket := q.top()
+		e := q.entries[ticket]
+		room := float64(r.room(e.vertex))
+		if room == e.gain {
+			return e.vertex
+		}
+		q.pop(ticket)
+		q.push(e.vertex, room)
+	}
+}

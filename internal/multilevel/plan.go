@@ -1,0 +1,59 @@
+package multilevel
+
+import "github.com/fiedlernn/fiedlernn/internal/fm"
+
+// Plan is the tuning table behind an effort level.
+type Plan struct {
+	// Growth is how many average vertices a cluster may hold.
+	Growth float64
+	// Coarsest is the size of the coarsest graph, in vertices per part.
+	Coarsest int
+	// Heaviest bounds a cluster, as a multiple of the coarsest graph's mean
+	// vertex weight.
+	Heaviest float64
+	// Relax widens the limits on a coarse level by this many of its average
+	// vertices, as those are too heavy to balance finely.
+	Relax float64
+	// Forks lists where the search branches, from the finest level down.
+	Forks []Fork
+	// Starts is the number of starts on the coarsest graph of a bisection.
+	Starts int
+	// Refine is the FM effort on each level, and Polish that on each start.
+	Refine, Polish fm.Effort
+	// Cycles is the number of V-cycles after the first partition.
+	Cycles int
+	// Halves is the plan for the bisections that cut the coarsest graph into
+	// more than two parts.
+	Halves *Plan
+}
+
+// A Fork solves a coarse level several times over and goes on with the best.
+// Coarse levels are cheap, and they decide where the cut runs.
+type Fork struct {
+	// Shrink picks the level: the first with this many times fewer edges.
+	Shrink int
+	Tries  int
+}
+
+// Default returns the plan for k parts at default effort.
+func Default(k int) *Plan {
+	plan := &Plan{
+		Growth: 5, Coarsest: 30, Heaviest: 2, Relax: 0.5, Starts: 4,
+		Forks:  []Fork{{8, 2}},
+		Refine: fm.Effort{Rounds: 4, MinGain: 0.002, Patience: 50, Waste: 0.3},
+		Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
+	}
+	if k > 2 {
+		halves := *plan
+		halves.Forks = nil
+		plan.Forks, plan.Halves = nil, &halves
+	}
+	return plan
+}
+
+// Strong returns the plan for k parts at strong effort.
+func Strong(k int) *Plan {
+	plan := Default(k)
+	plan.Cycles = 2
+	return plan
+}
