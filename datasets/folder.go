@@ -58,14 +58,9 @@ func listSuiteSparse(ctx context.Context, folder string) (Collection, error) {
 
 // readIndex returns the collection's entries by their stems.
 func readIndex(path string) (map[string]suitesparse.Entry, error) {
-	file, err := os.Open(path)
+	entries, err := suitesparse.ReadIndex(path)
 	if err != nil {
 		return nil, fmt.Errorf("the index that gives each matrix its family: %w", err)
-	}
-	defer file.Close()
-	entries, err := suitesparse.ReadIndex(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	index := make(map[string]suitesparse.Entry, len(entries))
 	for _, entry := range entries {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -42,7 +43,20 @@ type Entry struct {
 var safeName = regexp.MustCompile(`^\w[\w.+-]*$`)
 
 // ReadIndex reads ssstats.csv: a count, a date, and then a line per matrix.
-func ReadIndex(r io.Reader) ([]Entry, error) {
+func ReadIndex(path string) ([]Entry, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	entries, err := parseIndex(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return entries, nil
+}
+
+func parseIndex(r io.Reader) ([]Entry, error) {
 	lines := csv.NewReader(r)
 	lines.FieldsPerRecord, lines.LazyQuotes = -1, true
 	records, err := lines.ReadAll()
