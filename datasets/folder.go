@@ -56,7 +56,8 @@ func listSuiteSparse(ctx context.Context, folder string) (Collection, error) {
 	return c, err
 }
 
-// readIndex returns the collection's entries by their stems.
+// readIndex returns the collection's entries by their stems, and by their names
+// where those are no other's stem.
 func readIndex(path string) (map[string]suitesparse.Entry, error) {
 	entries, err := suitesparse.ReadIndex(path)
 	if err != nil {
@@ -64,6 +65,9 @@ func readIndex(path string) (map[string]suitesparse.Entry, error) {
 	}
 	index := make(map[string]suitesparse.Entry, len(entries))
 	for _, entry := range entries {
+		if _, taken := index[entry.Name]; !taken {
+			index[entry.Name] = entry
+		}
 		index[entry.Stem] = entry
 	}
 	return index, nil
