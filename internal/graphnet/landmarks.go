@@ -30,11 +30,11 @@ func (s *surveyor) survey(x []vec.Row, l *level, seed uint64) {
 	forget(s.nearest)
 	for lane := range landmarks {
 		forget(s.distance)
-		reached := s.search(l.walk, root)
+		reached := s.search(&l.walk, root)
 		if len(reached) < n && lane == 0 {
 			root = s.scatterComponents(x, l, root, seed)
 			forget(s.distance)
-			reached = s.search(l.walk, root)
+			reached = s.search(&l.walk, root)
 		}
 		var farthest uint64
 		for _, v := range reached {
@@ -80,23 +80,28 @@ func scramble(x uint64) uint64 {
 // search is a breadth-first search that returns the vertices it reached. It
 // writes every neighbor to the queue and keeps only the new ones, because a
 // branch on that would be mispredicted once per vertex.
-func (s *surveyor) search(walk vec.Walk, root int32) []int32 {
-	distance, queue := s.distance, s.queue
+func (s *surveyor) search(walk *vec.Walk, root int32) []int32 {
+	distance, queue, ends, groups := s.distance, s.queue, walk.Ends, walk.To
 	distance[root], queue[0] = 0, root
 	tail := 1
 	for head := 0; head < tail && tail < len(distance); head++ {
 		v := queue[head]
 		var start int32
 		if v > 0 {
-			start = walk.Ends[v-1]
+			start = ends[v-1]
 		}
-		next, list := distance[v]+1, walk.Steps[start:walk.Ends[v]]
-		for i := range list {
-			for _, u := range &list[i].To {
-				known := distance[u]
-				distance[u], queue[tail] = min(known, next), u
-				tail += int(known >> 31)
-			}
+		next := distance[v] + 1
+		visit := func(u int32) {
+			known := distance[u]
+			distance[u], queue[tail] = min(known, next), u
+			tail += int(known >> 31)
+		}
+		for at := start; at < ends[v]; at++ {
+			to := &groups[at]
+			visit(to[0])
+			visit(to[1])
+			visit(to[2])
+			visit(to[3])
 		}
 	}
 	return queue[:tail]
@@ -117,7 +122,7 @@ func (s *surveyor) scatterComponents(x []vec.Row, l *level, root int32, seed uin
 			constants[lane] = float32(int8(random)) / 16
 		}
 		var mass float32
-		for _, u := range s.search(l.walk, v) {
+		for _, u := range s.search(&l.walk, v) {
 			x[u] = constants
 			mass += l.mass[u]
 		}

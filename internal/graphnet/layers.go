@@ -39,7 +39,7 @@ func (l *layers) resize(n int) {
 // trunk smooths the vectors and turns them into Ritz vectors.
 func (l *layers) trunk(steps []float32) {
 	for _, step := range steps {
-		vec.Rows.Diffuse(l.Pull, l.Score, l.walk, 1, step)
+		vec.Rows.Diffuse(l.Pull, l.Score, &l.walk, 1, step)
 		l.Score, l.Pull = l.Pull, l.Score
 	}
 	l.values = l.ritz(l.Score, l.Pull, &l.matrix)
@@ -51,7 +51,7 @@ func (l *layers) fiedlerHead(m *Model) {
 	vec.Rows.Mix(l.gates, l.features, &m.Fiedler)
 	clear(l.LastPull)
 	for layer := range FiedlerLayers {
-		vec.Rows.Diffuse(l.Pull, l.Score, l.walk, 0, 1)
+		vec.Rows.Diffuse(l.Pull, l.Score, &l.walk, 0, 1)
 		vec.Rows.Relax(l.Score, l.LastPull, l.Pull, l.gates, 2*layer, l.inertia, l.values)
 	}
 }
@@ -87,7 +87,7 @@ func (l *layers) cutHead(ctx context.Context, weights []vec.Matrix, share float6
 			return err
 		}
 		l.Pull, l.LastPull = l.LastPull, l.Pull
-		vec.Rows.Diffuse(l.Pull, l.Side, l.walk, 0, 1)
+		vec.Rows.Diffuse(l.Pull, l.Side, &l.walk, 0, 1)
 		vec.Rows.Mix(l.gates, l.features, &weights[layer])
 		vec.Rows.Sharpen(&l.Candidates, l.gates, l.mass, float32(1-2*share))
 	}
@@ -97,7 +97,7 @@ func (l *layers) cutHead(ctx context.Context, weights []vec.Matrix, share float6
 // rank orders the lanes by the cut of their scores, smallest first.
 func (l *layers) rank(share float64) (lanes [vec.Lanes]int) {
 	vec.Rows.Round(l.Side, l.Score, l.mass, float32(share*float64(len(l.mass))))
-	vec.Rows.Diffuse(l.Pull, l.Side, l.walk, 0, 1)
+	vec.Rows.Diffuse(l.Pull, l.Side, &l.walk, 0, 1)
 	cuts := vec.Rows.Cut(l.Side, l.Pull, l.degree)
 	for lane, cut := range cuts {
 		at := lane

@@ -12,9 +12,6 @@ import (
 type level struct {
 	walk                  vec.Walk
 	mass, degree, inertia []float32
-	// focus is the chance that two steps from a vertex take the same edge: one
-	// over its number of neighbors, if they weigh the same.
-	focus []float32
 	// sums holds the degrees before scaling, which may not fit a float32.
 	sums []float64
 }
@@ -33,21 +30,15 @@ const tinyProbability = 1e-15
 func load[W csr.Weight](l *level, g *csr.Graph[W], mass []float64) {
 	n := g.Len()
 	l.mass, l.degree, l.inertia = csr.Resize(l.mass, n), csr.Resize(l.degree, n), csr.Resize(l.inertia, n)
-	l.focus, l.sums, l.walk.Ends = csr.Resize(l.focus, n), csr.Resize(l.sums, n), csr.Resize(l.walk.Ends, n)
-	l.walk.Steps = csr.Resize(l.walk.Steps, (len(g.Neighbors)+3*n)/4)
-	var end int32
+	l.sums, l.walk.Ends, l.walk.Even = csr.Resize(l.sums, n), csr.Resize(l.walk.Ends, n), csr.Resize(l.walk.Even, n)
+	l.group(g.Offsets, g.Neighbors)
+	l.walk.Probability = l.walk.Probability[:0]
+	if len(g.EdgeWeights) > 0 {
+		weigh(l, g)
+	}
 	var volume, total float64
-	for v := range int32(n) {
-		lo, hi := g.Offsets[v], g.Offsets[v+1]
-		list := l.walk.Steps[end : end+(hi-lo+3)/4]
-		if len(g.EdgeWeights) == 0 {
-			l.sums[v], l.focus[v] = float64(hi-lo), listEvenly(list, v, g.Neighbors[lo:hi])
-		} else {
-			l.sums[v], l.focus[v] = listWeighted(list, v, g.Neighbors[lo:hi], g.EdgeWeights[lo:hi])
-		}
-		end += int32(len(list))
-		l.walk.Ends[v] = end
-		volume += l.sums[v]
+	for v, sum := range l.sums {
+		volume += sum
 		total += mass[v]
 	}
 	volume = max(volume, math.SmallestNonzeroFloat64)
@@ -58,52 +49,64 @@ func load[W csr.Weight](l *level, g *csr.Graph[W], mass []float64) {
 	}
 }
 
-func listEvenly(list []vec.Steps, v int32, neighbors []int32) (focus float32) {
-	p := 1 / float32(max(len(neighbors), 1))
-	full := len(neighbors) / 4
-	for i := range full {
-		list[i].To, list[i].Probability = [4]int32(neighbors[4*i:]), [4]float32{p, p, p, p}
-	}
-	if full < len(list) {
-		// Steps to v itself change nothing, whatever their probability.
-		last := &list[full]
-		last.To, last.Probability = [4]int32{v, v, v, v}, [4]float32{p, p, p, p}
-		for i, u := range neighbors[4*full:] {
-			last.To[i&3] = u
+// group lists the neighbors in fours, as if all edges weighed 1.
+func (l *level) group(offsets, neighbors []int32) {
+	groups := csr.Resize(l.walk.To, (len(neighbors)+3*len(l.sums))/4)[:0]
+	for v := range l.sums {
+		lo, hi := offsets[v], offsets[v+1]
+		for ; lo+4 <= hi; lo += 4 {
+			groups = append(groups, [4]int32(neighbors[lo:]))
 		}
+		if lo < hi {
+			second, third := neighbors[min(lo+1, hi-1)], neighbors[hi-1]
+			if hi-lo < 2 {
+				second = int32(v)
+			}
+			if hi-lo < 3 {
+				third = int32(v)
+			}
+			groups = append(groups, [4]int32{neighbors[lo], second, third, int32(v)})
+		}
+		degree := hi - offsets[v]
+		l.walk.Ends[v], l.walk.Even[v], l.sums[v] = int32(len(groups)), 1/float32(max(degree, 1)), float64(degree)
 	}
-	return p
+	l.walk.To = groups
 }
 
-func listWeighted[W csr.Weight](list []vec.Steps, v int32, neighbors []int32, weights []W) (sum float64, focus float32) {
-	if len(list) == 0 {
-		return 0, 1
-	}
-	for _, weight := range weights {
-		sum += float64(weight)
-	}
-	list[len(list)-1] = vec.Steps{To: [4]int32{v, v, v, v}}
-	for i, u := range neighbors {
-		p := float32(float64(weights[i]) / sum)
-		if p < tinyProbability {
-			p = 0
+// weigh sets the probabilities from the edge weights. Even becomes the chance
+// that two steps take the same edge, which is what it is without weights too.
+func weigh[W csr.Weight](l *level, g *csr.Graph[W]) {
+	l.walk.Probability = csr.Zeroed(l.walk.Probability, len(l.walk.To))
+	var start int32
+	for v, end := range l.walk.Ends {
+		weights, groups := g.EdgeWeights[g.Offsets[v]:g.Offsets[v+1]], l.walk.Probability[start:end]
+		var sum, collision float64
+		for _, weight := range weights {
+			sum += float64(weight)
 		}
-		list[i>>2].To[i&3], list[i>>2].Probability[i&3] = u, p
-		focus += p * p
+		for i, weight := range weights {
+			if p := float64(weight) / sum; p > tinyProbability {
+				groups[i>>2][i&3] = float32(p)
+				collision += p * p
+			}
+		}
+		if start < end {
+			l.sums[v], l.walk.Even[v] = sum, float32(collision)
+		}
+		start = end
 	}
-	return sum, focus
 }
 
 // The features of a vertex, from which each layer computes its gates.
 const (
 	featureOne = iota
 	featureInertia
-	featureFocus
+	featureCollision
 	featureMass
 	// The next three are the neighbors' mean of the last three, less the
 	// vertex's own.
 	featureNearbyInertia
-	featureNearbyFocus
+	featureNearbyCollision
 	featureNearbyMass
 	// featureGap is the same for all vertices. It grows with λ₂, and so tells
 	// a mesh from an expander.
@@ -116,12 +119,12 @@ func (l *level) describe(features, scratch []vec.Row, lowestValue float32) {
 	for v, inertia := range l.inertia {
 		f := &features[v]
 		*f = vec.Row{featureOne: 1}
-		f[featureInertia], f[featureFocus] = (inertia-1)/(inertia+1), l.focus[v]
+		f[featureInertia], f[featureCollision] = (inertia-1)/(inertia+1), l.walk.Even[v]
 		f[featureMass], f[featureGap] = (l.mass[v]-1)/(l.mass[v]+1), gap
 	}
-	vec.Rows.Diffuse(scratch, features, l.walk, 0, 0.5)
+	vec.Rows.Diffuse(scratch, features, &l.walk, 0, 0.5)
 	for v := range features {
 		f, nearby := &features[v], &scratch[v]
-		f[featureNearbyInertia], f[featureNearbyFocus], f[featureNearbyMass] = nearby[featureInertia], nearby[featureFocus], nearby[featureMass]
+		f[featureNearbyInertia], f[featureNearbyCollision], f[featureNearbyMass] = nearby[featureInertia], nearby[featureCollision], nearby[featureMass]
 	}
 }

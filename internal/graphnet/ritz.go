@@ -25,7 +25,7 @@ const (
 // quotients. If the lanes are dependent, the last ones become zero.
 func (l *level) ritz(x, scratch []vec.Row, rotation *vec.Matrix) (values vec.Row) {
 	vec.Rows.Center(x, l.mass)
-	vec.Rows.Diffuse(scratch, x, l.walk, 0, -1)
+	vec.Rows.Diffuse(scratch, x, &l.walk, 0, -1)
 	var mass, stiffness, basis square
 	mass.addGram(x, x, l.mass)
 	stiffness.addGram(x, scratch, l.degree)

@@ -18,19 +18,19 @@ type Row [Lanes]float32
 // Matrix maps a row x to the row Σ x[i]·Matrix[i].
 type Matrix [Lanes]Row
 
-// Steps is four entries of a vertex's neighbor list. Lists are padded with the
-// vertex itself at probability 0, so short ones take one branch, not four.
-type Steps struct {
-	To          [4]int32
-	Probability [4]float32
-}
-
-// Walk is the transition matrix P = D⁻¹A of a random walk on a graph.
+// Walk is the transition matrix P = D⁻¹A of a random walk on a graph. Neighbors
+// come in groups of four, padded with the vertex itself, so that a short list
+// takes one branch and not four.
 type Walk struct {
-	// Ends holds the end of each vertex's list in Steps, and so the start of
-	// the next one's.
-	Ends  []int32
-	Steps []Steps
+	// Ends holds the end of each vertex's groups, and so the start of the next
+	// one's.
+	Ends []int32
+	// To must hold vertices of the graph alone: the kernels do not check.
+	To [][4]int32
+	// Probability runs parallel to To. If it is empty, every step from v has
+	// the probability Even[v].
+	Probability [][4]float32
+	Even        []float32
 }
 
 // The gates of a layer of [RowKernels.Sharpen], as lanes of a vertex's row.
@@ -70,7 +70,7 @@ type Candidates struct {
 // entry per vertex, and masses have the mean 1.
 type RowKernels interface {
 	// Diffuse sets dst to keep·x + step·(Px − x). They must not overlap.
-	Diffuse(dst, x []Row, walk Walk, keep, step float32)
+	Diffuse(dst, x []Row, walk *Walk, keep, step float32)
 	// Mix maps each row of x by m. They may be the same slice.
 	Mix(dst, x []Row, m *Matrix)
 	// Gram returns Σ weight[v]·x[v]ᵀy[v].

@@ -5,6 +5,7 @@ package vec
 import (
 	"math"
 	"simd/archsimd"
+	"unsafe"
 )
 
 func init() {
@@ -33,24 +34,50 @@ func onePlusAbs(x, one, sign row) row {
 
 func signBit() row { return archsimd.BroadcastUint32x8(1 << 31).BitsToFloat32() }
 
-func (avx2Rows) Diffuse(dst, x []Row, walk Walk, keep, step float32) {
-	keeps, steps := splat(keep), splat(step)
-	dst, x = dst[:len(walk.Ends)], x[:len(walk.Ends)]
-	at, lists := 0, walk.Steps
-	for v, end := range walk.Ends {
-		var sum row
-		own := x[v].load()
-		for ; at < int(end); at++ {
-			s := &lists[at]
-			a := x[s.To[0]].load().Sub(own).Mul(splat(s.Probability[0]))
-			b := x[s.To[1]].load().Sub(own).Mul(splat(s.Probability[1]))
-			c := x[s.To[2]].load().Sub(own).Mul(splat(s.Probability[2]))
-			d := x[s.To[3]].load().Sub(own).Mul(splat(s.Probability[3]))
-			sum = sum.Add(a.Add(b).Add(c.Add(d)))
-		}
-		dst[v].store(own.Mul(keeps).Add(sum.Mul(steps)))
+// gather is x[v] without the bounds check, which costs a third of a sparse
+// product.
+func gather(x *Row, v int32) row {
+	return archsimd.LoadFloat32x8Array((*[Lanes]float32)(unsafe.Add(unsafe.Pointer(x), uintptr(v)*unsafe.Sizeof(*x))))
+}
+
+func (avx2Rows) Diffuse(dst, x []Row, walk *Walk, keep, step float32) {
+	n := len(walk.Ends)
+	if len(walk.Probability) == 0 {
+		diffuseEvenly(dst[:n], x[:n], walk, splat(keep), splat(step))
+	} else {
+		diffuseWeighted(dst[:n], x[:n], walk, splat(keep), splat(step))
 	}
 	archsimd.ClearAVXUpperBits()
+}
+
+func diffuseEvenly(dst, x []Row, walk *Walk, keep, step row) {
+	at, first, groups, even := 0, &x[0], walk.To, walk.Even[:len(dst)]
+	for v, end := range walk.Ends[:len(dst)] {
+		var sum row
+		own := gather(first, int32(v))
+		for ; at < int(end); at++ {
+			to := &groups[at]
+			a, b := own.Sub(gather(first, to[0])), own.Sub(gather(first, to[1]))
+			c, d := own.Sub(gather(first, to[2])), own.Sub(gather(first, to[3]))
+			sum = sum.Add(a.Add(b).Add(c.Add(d)))
+		}
+		dst[v].store(own.Mul(keep).Sub(sum.Mul(step.Mul(splat(even[v])))))
+	}
+}
+
+func diffuseWeighted(dst, x []Row, walk *Walk, keep, step row) {
+	at, first, groups, probability := 0, &x[0], walk.To, walk.Probability[:len(walk.To)]
+	for v, end := range walk.Ends[:len(dst)] {
+		var sum row
+		own := gather(first, int32(v))
+		for ; at < int(end); at++ {
+			to, p := &groups[at], &probability[at]
+			a, b := own.Sub(gather(first, to[0])).Mul(splat(p[0])), own.Sub(gather(first, to[1])).Mul(splat(p[1]))
+			c, d := own.Sub(gather(first, to[2])).Mul(splat(p[2])), own.Sub(gather(first, to[3])).Mul(splat(p[3]))
+			sum = sum.Add(a.Add(b).Add(c.Add(d)))
+		}
+		dst[v].store(own.Mul(keep).Sub(sum.Mul(step)))
+	}
 }
 
 func (avx2Rows) Mix(dst, x []Row, m *Matrix) {

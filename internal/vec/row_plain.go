@@ -8,20 +8,26 @@ func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^
 
 func squash(x float32) float32 { return x / (1 + abs(x)) }
 
-func (plainRows) Diffuse(dst, x []Row, walk Walk, keep, step float32) {
+func (plainRows) Diffuse(dst, x []Row, walk *Walk, keep, step float32) {
 	var at int32
 	for v, end := range walk.Ends {
 		var sum Row
-		own := &x[v]
+		own, scale, p := &x[v], step, [4]float32{1, 1, 1, 1}
+		if len(walk.Probability) == 0 {
+			scale *= walk.Even[v]
+		}
 		for ; at < end; at++ {
-			to, p := &walk.Steps[at].To, &walk.Steps[at].Probability
+			if len(walk.Probability) > 0 {
+				p = walk.Probability[at]
+			}
+			to := &walk.To[at]
 			a, b, c, d := &x[to[0]], &x[to[1]], &x[to[2]], &x[to[3]]
 			for i, center := range own {
-				sum[i] += ((a[i]-center)*p[0] + (b[i]-center)*p[1]) + ((c[i]-center)*p[2] + (d[i]-center)*p[3])
+				sum[i] += ((center-a[i])*p[0] + (center-b[i])*p[1]) + ((center-c[i])*p[2] + (center-d[i])*p[3])
 			}
 		}
 		for i, center := range own {
-			dst[v][i] = center*keep + sum[i]*step
+			dst[v][i] = center*keep - sum[i]*scale
 		}
 	}
 }
