@@ -42,23 +42,26 @@ type FiedlerResult struct {
 	Vector []float64
 	// Residual is ‖Lx − λx‖.
 	Residual float64
+	// Iterations counts the steps of the exact method.
+	Iterations int
 }
 
 // Fiedler returns λ₂ of the Laplacian of g with its vector. Edge weights count
 // and vertex weights do not. Package [spectral] states the conventions, and
-// gives further eigenvectors.
+// gives further eigenvectors. If the exact method cannot meet the tolerance,
+// the error wraps [spectral.ErrNotConverged].
 func Fiedler(ctx context.Context, g *graph.Graph, options FiedlerOptions) (FiedlerResult, error) {
+	solver := spectral.Options{Normalized: options.Normalized, Tolerance: options.Tolerance, Threads: options.Threads, Progress: options.Progress}
 	switch options.Method {
-	case "", FiedlerExact, FiedlerNeural:
-	default:
-		return FiedlerResult{}, fmt.Errorf("unknown Fiedler method %q: use %q or %q", options.Method, FiedlerExact, FiedlerNeural)
+	case "", FiedlerExact:
+		pairs, err := spectral.Solve(ctx, g, solver)
+		if err != nil {
+			return FiedlerResult{}, err
+		}
+		return FiedlerResult(pairs[0]), nil
+	case FiedlerNeural:
+		pair, err := spectral.Estimate(ctx, g, solver)
+		return FiedlerResult(pair), err
 	}
-	if err := ctx.Err(); err != nil {
-		return FiedlerResult{}, err
-	}
-	pairs, err := spectral.Dense(g, spectral.Options{Normalized: options.Normalized})
-	if err != nil {
-		return FiedlerResult{}, err
-	}
-	return FiedlerResult(pairs[0]), nil
+	return FiedlerResult{}, fmt.Errorf("unknown Fiedler method %q: use %q or %q", options.Method, FiedlerExact, FiedlerNeural)
 }

@@ -54,3 +54,48 @@ func separatingLevels(labels []int, components int) []float64 {
 	}
 	return levels
 }
+
+// byComponent returns the pairs of eigenvalue 0 and, if more are wanted, the
+// lowest pairs of the components. Those are then few: no more than the count.
+func (p *problem) byComponent(labels []int, components int, connected func(*problem) ([]Pair, error)) ([]Pair, error) {
+	pairs := p.nullPairs(labels, components)
+	missing := p.count - len(pairs)
+	if missing == 0 {
+		return pairs, nil
+	}
+	members := make([][]int, components)
+	for v, label := range labels {
+		members[label] = append(members[label], v)
+	}
+	for label, vertices := range members {
+		if len(vertices) == 1 {
+			continue
+		}
+		part, err := p.component(vertices, min(missing, len(vertices)-1))
+		if err != nil {
+			return nil, err
+		}
+		part.progress = func(done float64) { p.progress((float64(label) + done) / float64(components)) }
+		found, err := connected(part)
+		if err != nil {
+			return nil, err
+		}
+		for _, pair := range found {
+			x := make([]float64, len(labels))
+			for i, v := range vertices {
+				x[v] = pair.Vector[i]
+			}
+			pair.Vector = x
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs, nil
+}
+
+func (p *problem) component(vertices []int, count int) (*problem, error) {
+	g, err := p.graph.Subgraph(vertices)
+	if err != nil {
+		return nil, err
+	}
+	return newProblem(g, Options{Count: count, Normalized: p.normalized})
+}

@@ -1,7 +1,7 @@
 package spectral
 
 import (
-	"fmt"
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,20 +15,28 @@ const negligible = 1e-3
 
 // problem is the pencil Lx = λMx with a diagonal M.
 type problem struct {
-	graph     *graph.Graph
-	laplacian *graph.Laplacian
-	mass      []float64
-	count     int
+	graph      *graph.Graph
+	laplacian  *graph.Laplacian
+	mass       []float64
+	count      int
+	normalized bool
+	progress   func(done float64)
 }
 
 func newProblem(g *graph.Graph, options Options) (*problem, error) {
+	if g == nil {
+		return nil, errors.New("the graph is nil")
+	}
 	n := g.NumVertices()
-	p := &problem{graph: g, laplacian: g.Laplacian(), mass: make([]float64, n), count: max(options.Count, 1)}
-	switch {
-	case n < 2:
-		return nil, fmt.Errorf("a Fiedler vector needs at least 2 vertices, and the graph has %d", n)
-	case options.Count < 0 || p.count >= n:
-		return nil, fmt.Errorf("%d eigenvectors: a graph of %d vertices has 1 to %d beside the constant one", options.Count, n, n-1)
+	if err := options.check(n); err != nil {
+		return nil, err
+	}
+	p := &problem{
+		graph: g, laplacian: g.Laplacian(), mass: make([]float64, n),
+		count: max(options.Count, 1), normalized: options.Normalized, progress: options.Progress,
+	}
+	if p.progress == nil {
+		p.progress = func(float64) {}
 	}
 	for v := range p.mass {
 		p.mass[v] = 1

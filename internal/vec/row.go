@@ -5,8 +5,8 @@
 // same for all of them as for one.
 //
 // Every loop exists twice: in plain Go, and for AVX2 under GOEXPERIMENT=simd.
-// The two do the same operations in the same order, without fused
-// multiply-adds, so on one architecture they give the same bits.
+// The network's two versions do the same operations in the same order, without
+// fused multiply-adds, so that a partition does not depend on the build.
 package vec
 
 // Lanes is the number of vectors that the graph network carries.

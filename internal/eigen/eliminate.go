@@ -1,0 +1,138 @@
+package eigen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fiedlernn/fiedlernn/internal/csr"
+)
+
+var (
+	// eligible is the share of the vertices, by lowest degree, that a round
+	// may eliminate.
+	Eligible = 0.4
+	// A vertex of at most this many neighbors is replaced by twice as many
+	// edges, which makes the factor far more accurate on meshes. Doing so for
+	// all would make it dense on expanders.
+	SmallStar = 6
+	Loose     = int32(1)
+)
+
+// eliminator computes a [factor].
+type eliminator struct {
+	*remainder
+	factor *factor
+	random *rand.PCG
+	// tails[i] is the weight of a star's edges from the i-th onward.
+	tails []float64
+}
+
+// factorize eliminates the vertices of a connected graph, whose weights it
+// multiplies by scale, in rounds. Each round takes vertices of low degree of
+// which no two are adjacent.
+func factorize(ctx context.Context, g *csr.Graph[float64], scale float64) (*factor, error) {
+	e := eliminator{remainder: newRemainder(g, scale), factor: newFactor(g), random: rand.NewPCG(1, 2)}
+	left := make([]int32, g.Len())
+	for v := range left {
+		left[v] = int32(v)
+	}
+	for round := int32(1); len(left) > 0; round++ {
+		limit, kept := e.degreeLimit(left), left[:0]
+		for i, v := range left {
+			if i%4096 == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if own := &e.nodes[v]; own.busy == round || own.degree > limit {
+				kept = append(kept, v)
+			} else {
+				e.eliminate(v, round)
+			}
+		}
+		if len(e.factor.Columns) > math.MaxInt32 {
+			return nil, errors.New("the graph is too large: its preconditioner has over 2³¹ entries")
+		}
+		left = kept
+		e.factor.levels = append(e.factor.levels, len(e.factor.order))
+	}
+	e.factor.renumber()
+	return e.factor, nil
+}
+
+// degreeLimit estimates the eligible quantile of the degrees from a sample.
+func (e *eliminator) degreeLimit(left []int32) int32 {
+	var sample [32]int32
+	for i := range sample {
+		sample[i] = e.nodes[left[e.random.Uint64()%uint64(len(left))]].degree
+	}
+	slices.Sort(sample[:])
+	return max(sample[int(Eligible*float64(len(sample)))], 3)
+}
+
+// eliminate removes v. Gaussian elimination would join every two neighbors.
+// This joins a few, with weights that are right on average.
+func (e *eliminator) eliminate(v, round int32) {
+	for _, spoke := range e.nodes[v].edges {
+		e.nodes[spoke.to].degree--
+		e.nodes[spoke.to].busy = round
+	}
+	star := e.tidy(v)
+	e.slot[v] = gone
+	sortByWeight(star)
+	e.tails = csr.Resize(e.tails, len(star)+1)
+	e.tails[len(star)] = 0
+	for i := len(star) - 1; i >= 0; i-- {
+		e.tails[i] = e.tails[i+1] + star[i].weight
+	}
+	e.factor.add(v, star, e.tails[0])
+	samples := 1
+	if len(star) <= SmallStar {
+		samples = 2
+	}
+	for i, spoke := range star {
+		share := spoke.weight / e.tails[0]
+		if len(star)-i-1 <= samples {
+			for _, other := range star[i+1:] {
+				e.join(spoke.to, other.to, share*other.weight)
+			}
+			continue
+		}
+		// Evenly spaced points with a random offset pick the heavier
+		// neighbors, each with a chance in proportion to its weight.
+		stride := e.tails[i+1] / float64(samples)
+		offset := float64(e.random.Uint64()>>11) / (1 << 53)
+		for k := range samples {
+			e.join(spoke.to, star[e.pick(i+1, (offset+float64(k))*stride)].to, share*stride)
+		}
+	}
+}
+
+// pick returns the last index, from first onward, whose tail exceeds point.
+func (e *eliminator) pick(first int, point float64) int {
+	for count := len(e.tails) - 1 - first; count > 1; count -= count / 2 {
+		above := 0
+		if e.tails[first+count/2] > point {
+			above = 1
+		}
+		first += above * (count / 2)
+	}
+	return first
+}
+
+// sortByWeight is an insertion sort for the many short lists, where calling a
+// comparison function would double the time of the factorization.
+func sortByWeight(edges []edge) {
+	if len(edges) > 48 {
+		slices.SortFunc(edges, func(a, b edge) int { return cmp.Compare(a.weight, b.weight) })
+		return
+	}
+	for i, next := range edges {
+		for ; i > 0 && edges[i-1].weight > next.weight; i-- {
+			edges[i] = edges[i-1]
+		}
+		edges[i] = next
+	}
+}

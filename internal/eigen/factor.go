@@ -1,0 +1,94 @@
+package eigen
+
+import (
+	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/parallel"
+	"github.com/fiedlernn/fiedlernn/internal/vec"
+)
+
+// factor is an approximate Cholesky factorization L ≈ (I−F)ᵀ·D·(I−F), after
+// Kyng and Sachdeva. Row i of the sparse F belongs to the i-th vertex that was
+// eliminated, and holds its neighbors' shares of its weight at that time.
+//
+// It is exact on trees. Its quality does not depend on hubs or on the spread
+// of the weights, as that of a cycle over clusters does.
+type factor struct {
+	vec.Sparse
+	// inversePivots is D⁻¹, with 0 for the last vertex.
+	inversePivots []float64
+	// order lists the vertices as they were eliminated, and place inverts it.
+	order, place []int32
+	// levels holds the ends of runs of rows that do not depend on each other.
+	levels []int
+}
+
+func newFactor(g *csr.Graph[float64]) *factor {
+	n, entries := g.Len(), 3*len(g.Neighbors)/2
+	return &factor{
+		Sparse:        vec.Sparse{Offsets: make([]int32, 1, n+1), Columns: make([]int32, 0, entries), Values: make([]float64, 0, entries)},
+		inversePivots: make([]float64, 0, n),
+		order:         make([]int32, 0, n),
+		place:         make([]int32, n),
+		levels:        []int{0},
+	}
+}
+
+func (f *factor) add(v int32, star []edge, pivot float64) {
+	var inverse float64
+	if pivot > 0 {
+		inverse = 1 / pivot
+	}
+	for _, spoke := range star {
+		f.Columns, f.Values = append(f.Columns, spoke.to), append(f.Values, spoke.weight*inverse)
+	}
+	f.place[v] = int32(len(f.order))
+	f.order, f.inversePivots = append(f.order, v), append(f.inversePivots, inverse)
+	f.Offsets = append(f.Offsets, int32(len(f.Columns)))
+}
+
+// renumber numbers the columns in the order of elimination, as the solver's
+// vectors are, so that each level is one stretch of memory.
+func (f *factor) renumber() {
+	for e, v := range f.Columns {
+		f.Columns[e] = f.place[v]
+	}
+}
+
+// permute returns the scaled adjacency matrix of g in the order of elimination.
+func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.Sparse {
+	a := vec.Sparse{Offsets: make([]int32, len(g.Offsets)), Columns: make([]int32, len(g.Neighbors)), Values: make([]float64, len(g.EdgeWeights))}
+	for i, v := range f.order {
+		a.Offsets[i+1] = a.Offsets[i] + int32(len(g.Row(v)))
+	}
+	parallel.Ranges(threads, g.Len(), taskRows, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			v, columns := f.order[i], a.Columns[a.Offsets[i]:a.Offsets[i+1]]
+			for k, u := range g.Row(v) {
+				columns[k] = f.place[u]
+			}
+			if len(a.Values) > 0 {
+				for k, weight := range g.EdgeWeights[g.Offsets[v]:g.Offsets[v+1]] {
+					a.Values[int(a.Offsets[i])+k] = scale * weight
+				}
+			}
+		}
+	})
+	return a
+}
+
+// solve replaces x by an approximate solution of Ly = x.
+func (f *factor) solve(x []vec.Quad, threads int) {
+	vec.Quads.Scatter(x, &f.Sparse, 0, len(x))
+	// Levels too small to share out are run together.
+	end := len(x)
+	for level := len(f.levels) - 1; level > 0; level-- {
+		if start, size := f.levels[level-1], f.levels[level]-f.levels[level-1]; size >= 2*taskRows {
+			vec.Quads.Gather(x, &f.Sparse, f.inversePivots, start+size, end)
+			parallel.Ranges(threads, size, taskRows, func(_, lo, hi int) {
+				vec.Quads.Gather(x, &f.Sparse, f.inversePivots, start+lo, start+hi)
+			})
+			end = start
+		}
+	}
+	vec.Quads.Gather(x, &f.Sparse, f.inversePivots, 0, end)
+}

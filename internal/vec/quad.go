@@ -1,0 +1,44 @@
+package vec
+
+// Quad holds one vertex's entry of four vectors of the eigensolver.
+type Quad [4]float64
+
+// Block maps a quad x to the quad Σ x[i]·Block[i].
+type Block [4]Quad
+
+// Sparse is a range of rows of a sparse matrix.
+type Sparse struct {
+	// Offsets has one entry more than there are rows.
+	Offsets []int32
+	// Columns must lie within the vectors of a call: the kernels do not check.
+	Columns []int32
+	// Values runs parallel to Columns. For a Laplacian, empty means all 1.
+	Values []float64
+}
+
+// QuadKernels are the loops of the eigensolver. Those on a sparse matrix work
+// on its rows from lo up to hi.
+type QuadKernels interface {
+	// Laplacian sets dst[v−lo] to Σ a(v,u)·(x[v] − x[u]). Taking differences
+	// first keeps the result accurate where x is nearly constant.
+	Laplacian(dst, x []Quad, a *Sparse, lo, hi int)
+	// Scatter adds a(v,u)·x[v] to x[u], for ascending v.
+	Scatter(x []Quad, a *Sparse, lo, hi int)
+	// Gather sets x[v] to scale[v]·x[v] + Σ a(v,u)·x[u], for descending v.
+	Gather(x []Quad, a *Sparse, scale []float64, lo, hi int)
+	// Grams returns xᵀy and xᵀz.
+	Grams(x, y, z []Quad) (xy, xz Block)
+	// Combine sets dst to base plus x mapped by m. Any may be the same slice.
+	Combine(dst, base, x []Quad, m *Block)
+	// Scale sets dst[v] to factor[v]·x[v].
+	Scale(dst, x []Quad, factor []float64)
+	// Sum returns Σ weight[v]·x[v].
+	Sum(x []Quad, weight []float64) Quad
+	// Subtract takes a constant from each lane.
+	Subtract(x []Quad, constant Quad)
+	// Residual sets r to y − values·z, and returns Σ r[v]²/mass[v].
+	Residual(r, y, z []Quad, values Quad, mass []float64) Quad
+}
+
+// Quads is the fastest implementation for this build and processor.
+var Quads QuadKernels = plainQuads{}
