@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/parser"
 	"go/scanner"
 	"go/token"
@@ -18,7 +19,12 @@ import (
 	"sync"
 )
 
-const modulePrefix = "github.com/fiedlernn/fiedlernn/"
+const (
+	modulePrefix = "github.com/fiedlernn/fiedlernn/"
+	// labPackage stores and displays results but computes none. Leaving it out
+	// means that restyling a figure does not retrain a model.
+	labPackage = "notebooks/lab"
+)
 
 // Version returns a digest of the code in the given packages, which are named
 // by their folders in the module, such as "datasets". It covers the packages of
@@ -58,7 +64,7 @@ func versionAt(root string, packages []string, read readFunc) (string, error) {
 			return "", err
 		}
 		for _, name := range imports {
-			if !slices.Contains(queue, name) {
+			if name != labPackage && !slices.Contains(queue, name) {
 				queue = append(queue, name)
 			}
 		}
@@ -82,7 +88,7 @@ func writePackage(w io.Writer, dir string, read readFunc) (imports []string, err
 			return nil, err
 		}
 		for _, spec := range file.Imports {
-			if name, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, "\"`"), modulePrefix); ok {
+			if name, ok := strings.CutPrefix(importPath(spec), modulePrefix); ok {
 				imports = append(imports, name)
 			}
 		}
@@ -93,6 +99,8 @@ func writePackage(w io.Writer, dir string, read readFunc) (imports []string, err
 	}
 	return imports, nil
 }
+
+func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
 
 // sourceFiles lists a package's Go files for every platform, without its tests.
 func sourceFiles(dir string) ([]string, error) {
