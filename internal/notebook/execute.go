@@ -41,7 +41,8 @@ func failure(log string) string {
 	return strings.TrimSpace(terminalColor.ReplaceAllString(log, ""))
 }
 
-// CellTimes returns how long each code cell of a freshly executed notebook took.
+// CellTimes returns how long each code cell of a freshly executed notebook took,
+// to the second, which is as finely as GoNB stamps its messages.
 func (n *Notebook) CellTimes() []time.Duration {
 	var times []time.Duration
 	for _, cell := range n.Cells {

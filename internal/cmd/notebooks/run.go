@@ -82,7 +82,7 @@ func (r *runner) run(ctx context.Context, path string) error {
 	fmt.Printf("ok    %-36s %3d cells %6.1f s\n", name, len(times), time.Since(start).Seconds())
 	if r.times {
 		for i, cell := range times {
-			fmt.Printf("      cell %2d %6.1f s\n", i+1, cell.Seconds())
+			fmt.Printf("      cell %2d %4.0f s\n", i+1, cell.Seconds())
 		}
 	}
 	if !r.refresh {
