@@ -14,12 +14,12 @@ import (
 var (
 	// eligible is the share of the vertices, by lowest degree, that a round
 	// may eliminate.
-	Eligible = 0.4
+	Eligible = 0.25
 	// A vertex of at most this many neighbors is replaced by twice as many
 	// edges, which makes the factor far more accurate on meshes. Doing so for
 	// all would make it dense on expanders.
-	SmallStar = 6
-	Loose     = int32(1)
+	SmallStar = 8
+	Window    = 1024
 )
 
 // eliminator computes a [factor].
@@ -29,6 +29,9 @@ type eliminator struct {
 	random *rand.PCG
 	// tails[i] is the weight of a star's edges from the i-th onward.
 	tails []float64
+	// detached groups a window's vertices by degree. Eliminating them in that
+	// order gives runs of equally long rows, whose loops are predictable.
+	detached [24][]int32
 }
 
 // factorize eliminates the vertices of a connected graph, whose weights it
@@ -42,14 +45,22 @@ func factorize(ctx context.Context, g *csr.Graph[float64], scale float64) (*fact
 	}
 	for round := int32(1); len(left) > 0; round++ {
 		limit, kept := e.degreeLimit(left), left[:0]
-		for i, v := range left {
-			if i%4096 == 0 && ctx.Err() != nil {
-				return nil, ctx.Err()
+		for window := range slices.Chunk(left, Window) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
-			if own := &e.nodes[v]; own.busy == round || own.degree > limit {
-				kept = append(kept, v)
-			} else {
-				e.eliminate(v, round)
+			for _, v := range window {
+				if own := &e.nodes[v]; own.busy == round || own.degree > limit {
+					kept = append(kept, v)
+				} else {
+					e.detach(v, round)
+				}
+			}
+			for i, vertices := range e.detached {
+				for _, v := range vertices {
+					e.eliminate(v)
+				}
+				e.detached[i] = vertices[:0]
 			}
 		}
 		if len(e.factor.Columns) > math.MaxInt32 {
@@ -72,20 +83,25 @@ func (e *eliminator) degreeLimit(left []int32) int32 {
 	return max(sample[int(Eligible*float64(len(sample)))], 3)
 }
 
-// eliminate removes v. Gaussian elimination would join every two neighbors.
-// This joins a few, with weights that are right on average.
-func (e *eliminator) eliminate(v, round int32) {
+// detach takes v out of the graph, and keeps its neighbors in for this round.
+func (e *eliminator) detach(v, round int32) {
 	for _, spoke := range e.nodes[v].edges {
 		e.nodes[spoke.to].degree--
 		e.nodes[spoke.to].busy = round
 	}
-	star := e.tidy(v)
-	e.slot[v] = gone
+	group := &e.detached[min(len(e.tidy(v)), len(e.detached)-1)]
+	*group, e.slot[v] = append(*group, v), gone
+}
+
+// eliminate joins the neighbors of a detached vertex. Gaussian elimination
+// would join every two. This joins a few, with weights that are right on average.
+func (e *eliminator) eliminate(v int32) {
+	star := e.nodes[v].edges
 	sortByWeight(star)
 	e.tails = csr.Resize(e.tails, len(star)+1)
 	e.tails[len(star)] = 0
 	for i := len(star) - 1; i >= 0; i-- {
-		e.tails[i] = e.tails[i+1] + star[i].weight
+		e.tails[i] = e.tails[i+1] + float64(star[i].weight)
 	}
 	e.factor.add(v, star, e.tails[0])
 	samples := 1
@@ -93,10 +109,10 @@ func (e *eliminator) eliminate(v, round int32) {
 		samples = 2
 	}
 	for i, spoke := range star {
-		share := spoke.weight / e.tails[0]
+		share := float64(spoke.weight) / e.tails[0]
 		if len(star)-i-1 <= samples {
 			for _, other := range star[i+1:] {
-				e.join(spoke.to, other.to, share*other.weight)
+				e.join(spoke.to, other.to, share*float64(other.weight))
 			}
 			continue
 		}

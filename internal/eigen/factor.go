@@ -39,7 +39,7 @@ func (f *factor) add(v int32, star []edge, pivot float64) {
 		inverse = 1 / pivot
 	}
 	for _, spoke := range star {
-		f.Columns, f.Values = append(f.Columns, spoke.to), append(f.Values, spoke.weight*inverse)
+		f.Columns, f.Values = append(f.Columns, spoke.to), append(f.Values, float64(spoke.weight)*inverse)
 	}
 	f.place[v] = int32(len(f.order))
 	f.order, f.inversePivots = append(f.order, v), append(f.inversePivots, inverse)
@@ -55,20 +55,27 @@ func (f *factor) renumber() {
 }
 
 // permute returns the scaled adjacency matrix of g in the order of elimination.
-func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.Sparse {
-	a := vec.Sparse{Offsets: make([]int32, len(g.Offsets)), Columns: make([]int32, len(g.Neighbors)), Values: make([]float64, len(g.EdgeWeights))}
+func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.Adjacency {
+	a := vec.Adjacency{Offsets: make([]int32, len(g.Offsets))}
 	for i, v := range f.order {
-		a.Offsets[i+1] = a.Offsets[i] + int32(len(g.Row(v)))
+		a.Offsets[i+1] = a.Offsets[i] + int32(len(g.Row(v))+3)/4
+	}
+	a.To = make([][4]int32, a.Offsets[g.Len()])
+	if len(g.EdgeWeights) > 0 {
+		a.Weights = make([]vec.Quad, len(a.To))
 	}
 	parallel.Ranges(threads, g.Len(), taskRows, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			v, columns := f.order[i], a.Columns[a.Offsets[i]:a.Offsets[i+1]]
+		for v := int32(lo); v < int32(hi); v++ {
+			i := f.place[v]
+			start, end := a.Offsets[i], a.Offsets[i+1]
+			groups := a.To[start:end]
+			groups[len(groups)-1] = [4]int32{i, i, i, i}
 			for k, u := range g.Row(v) {
-				columns[k] = f.place[u]
+				groups[k>>2][k&3] = f.place[u]
 			}
-			if len(a.Values) > 0 {
+			if len(a.Weights) > 0 {
 				for k, weight := range g.EdgeWeights[g.Offsets[v]:g.Offsets[v+1]] {
-					a.Values[int(a.Offsets[i])+k] = scale * weight
+					a.Weights[int(start)+k>>2][k&3] = scale * weight
 				}
 			}
 		}

@@ -144,9 +144,13 @@ func (it *iteration) floor(k int) float64 {
 	var sum float64
 	a := &it.adjacency
 	for v, mass := range it.mass {
-		degree := float64(a.Offsets[v+1] - a.Offsets[v])
-		if len(a.Values) > 0 {
-			degree = floats.Sum(a.Values[a.Offsets[v]:a.Offsets[v+1]])
+		var degree float64
+		for group := a.Offsets[v]; group < a.Offsets[v+1]; group++ {
+			if len(a.Weights) > 0 {
+				degree += floats.Sum(a.Weights[group][:])
+			} else {
+				degree += 4 // padding and all: it need not be exact
+			}
 		}
 		entry := degree * it.x[k/4][v][k%4]
 		sum += entry * entry / mass

@@ -2,9 +2,21 @@ package eigen
 
 import "github.com/fiedlernn/fiedlernn/internal/csr"
 
+// edge holds a float32, which is ample for a preconditioner and halves the
+// memory that elimination walks through.
 type edge struct {
 	to     int32
-	weight float64
+	weight float32
+}
+
+// lightest keeps weights from underflowing, which would split the graph.
+const lightest = 1e-36
+
+func newEdge(to int32, weight float64) edge {
+	if weight < lightest {
+		weight = lightest
+	}
+	return edge{to, float32(weight)}
 }
 
 // node is the state of a vertex during elimination, kept together so that a
@@ -18,29 +30,34 @@ type node struct {
 	busy int32
 }
 
-// gone marks an eliminated vertex in remainder.slot.
-const gone = -2
+// The values of remainder.slot between calls of tidy.
+const (
+	present = -1
+	gone    = 0
+)
 
 // remainder is the graph that is left while vertices are eliminated.
 type remainder struct {
 	nodes []node
-	// slot is gone, or else −1 outside of tidy.
-	slot []int32
+	slot  []int32
+	// merged is scratch for tidy, with weights of zero.
+	merged []edge
 	// spare is memory for the lists that outgrow their place.
 	spare []edge
 }
 
+var Slack = 2
+
 func newRemainder(g *csr.Graph[float64], scale float64) *remainder {
-	const slack = 2
 	n := g.Len()
-	r := &remainder{nodes: make([]node, n), slot: make([]int32, n), spare: make([]edge, len(g.Neighbors)+slack*n)}
+	r := &remainder{nodes: make([]node, n), slot: make([]int32, n), spare: make([]edge, Slack*len(g.Neighbors))}
 	for v := range int32(n) {
 		row := g.Row(v)
-		edges := r.allocate(len(row) + slack)[:len(row)]
+		edges := r.allocate(Slack * len(row))[:len(row)]
 		for i, u := range row {
-			edges[i] = edge{u, scale * g.EdgeWeight(g.Offsets[v]+int32(i))}
+			edges[i] = newEdge(u, scale*g.EdgeWeight(g.Offsets[v]+int32(i)))
 		}
-		r.nodes[v], r.slot[v] = node{edges: edges, degree: int32(len(row))}, -1
+		r.nodes[v], r.slot[v] = node{edges: edges, degree: int32(len(row))}, present
 	}
 	return r
 }
@@ -54,43 +71,48 @@ func (r *remainder) allocate(capacity int) []edge {
 	return edges
 }
 
-// tidy merges the repeats in v's list and drops the eliminated vertices.
+// tidy merges the repeats in v's list and drops the eliminated vertices. Those
+// are summed in a place that is then ignored, so no branch depends on an edge.
 func (r *remainder) tidy(v int32) []edge {
-	edges, slot, kept := r.nodes[v].edges, r.slot, int32(0)
-	for _, e := range edges {
-		switch at := slot[e.to]; {
-		case at >= 0:
-			edges[at].weight += e.weight
-		case at != gone:
-			slot[e.to], edges[kept] = kept, e
-			kept++
-		}
+	edges := r.nodes[v].edges
+	if len(r.merged) <= len(edges) {
+		r.merged = make([]edge, 2*len(edges)+1)
 	}
-	edges = edges[:kept]
+	slot, merged, next := r.slot, r.merged, int32(gone+1)
 	for _, e := range edges {
-		slot[e.to] = -1
+		at := slot[e.to]
+		first := at >> 31
+		at, next = at&^first|next&first, next-first
+		slot[e.to], merged[at] = at, edge{e.to, merged[at].weight + e.weight}
 	}
-	r.nodes[v].edges, r.nodes[v].degree = edges, kept
+	edges = edges[:next-1]
+	for i := range edges {
+		edges[i], merged[i+1].weight = merged[i+1], 0
+		slot[edges[i].to] = present
+	}
+	r.nodes[v].edges, r.nodes[v].degree = edges, next-1
 	return edges
 }
 
 // join adds an edge between u and v.
 func (r *remainder) join(u, v int32, weight float64) {
-	for range 2 {
-		end := &r.nodes[u]
-		if len(end.edges) == cap(end.edges) {
-			r.makeRoom(u)
-		}
-		end.edges = append(end.edges, edge{v, weight})
-		end.degree++
-		u, v = v, u
+	e, a, b := newEdge(v, weight), &r.nodes[u], &r.nodes[v]
+	if len(a.edges) == cap(a.edges) {
+		r.makeRoom(u)
 	}
+	if len(b.edges) == cap(b.edges) {
+		r.makeRoom(v)
+	}
+	a.edges = append(a.edges, e)
+	b.edges = append(b.edges, edge{u, e.weight})
+	a.degree++
+	b.degree++
 }
 
-// makeRoom leaves a quarter of v's list free, so that tidying it takes constant
+// makeRoom leaves a third of v's list free, so that tidying it takes constant
 // time per added edge.
 func (r *remainder) makeRoom(v int32) {
-	if edges := r.tidy(v); 4*len(edges) > 3*cap(edges) {
+	if edges := r.tidy(v); 3*len(edges) > 2*cap(edges) {
 		r.nodes[v].edges = append(r.allocate(2*cap(edges)), edges...)
 	}
 }

@@ -22,7 +22,7 @@ type panel = []vec.Quad
 
 // subspace holds the vectors of the iteration, and makes the passes over them.
 type subspace struct {
-	adjacency vec.Sparse
+	adjacency vec.Adjacency
 	mass      []float64
 	unitMass  bool
 	threads   int
@@ -41,7 +41,7 @@ type task struct {
 	scratch []panel
 }
 
-func newSubspace(adjacency vec.Sparse, mass []float64, panels, threads int) *subspace {
+func newSubspace(adjacency vec.Adjacency, mass []float64, panels, threads int) *subspace {
 	n := len(mass)
 	s := &subspace{adjacency: adjacency, mass: mass, unitMass: true, threads: threads, panels: newPanels(3*panels, n)}
 	s.x, s.w, s.p = s.panels[:panels], s.panels[panels:2*panels], s.panels[2*panels:]
@@ -49,7 +49,7 @@ func newSubspace(adjacency vec.Sparse, mass []float64, panels, threads int) *sub
 		s.unitMass = s.unitMass && m == 1
 	}
 	// The order of elimination puts hubs last, so tasks are cut by work.
-	work := func(v int) int { return 8*v + int(adjacency.Offsets[v]) }
+	work := func(v int) int { return 8*v + 4*int(adjacency.Offsets[v]) }
 	s.tasks = make([]task, min(max(work(n)/(12*taskRows), 1), maxTasks))
 	hi := 0
 	for i := range s.tasks {

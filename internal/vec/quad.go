@@ -6,14 +6,23 @@ type Quad [4]float64
 // Block maps a quad x to the quad Σ x[i]·Block[i].
 type Block [4]Quad
 
-// Sparse is a range of rows of a sparse matrix.
-type Sparse struct {
-	// Offsets has one entry more than there are rows.
+// Adjacency is the adjacency matrix of a graph, with neighbors in groups of
+// four as in a [Walk].
+type Adjacency struct {
+	// Offsets has one entry more than there are vertices, and counts groups.
 	Offsets []int32
-	// Columns must lie within the vectors of a call: the kernels do not check.
+	// To must hold vertices of the graph alone: the kernels do not check.
+	To [][4]int32
+	// Weights runs parallel to To. Empty means that all weigh 1.
+	Weights []Quad
+}
+
+// Sparse is a square matrix in compressed sparse rows.
+type Sparse struct {
+	Offsets []int32
+	// Columns must lie within the matrix: the kernels do not check.
 	Columns []int32
-	// Values runs parallel to Columns. For a Laplacian, empty means all 1.
-	Values []float64
+	Values  []float64
 }
 
 // QuadKernels are the loops of the eigensolver. Those on a sparse matrix work
@@ -21,7 +30,7 @@ type Sparse struct {
 type QuadKernels interface {
 	// Laplacian sets dst[v−lo] to Σ a(v,u)·(x[v] − x[u]). Taking differences
 	// first keeps the result accurate where x is nearly constant.
-	Laplacian(dst, x []Quad, a *Sparse, lo, hi int)
+	Laplacian(dst, x []Quad, a *Adjacency, lo, hi int)
 	// Scatter adds a(v,u)·x[v] to x[u], for ascending v.
 	Scatter(x []Quad, a *Sparse, lo, hi int)
 	// Gather sets x[v] to scale[v]·x[v] + Σ a(v,u)·x[u], for descending v.

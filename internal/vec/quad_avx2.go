@@ -45,34 +45,44 @@ func (b *Block) reindex() (other Block) {
 	return other
 }
 
-func (avx2Quads) Laplacian(dst, x []Quad, a *Sparse, lo, hi int) {
-	if len(a.Values) == 0 {
-		unitLaplacian(dst, x, a, lo, hi)
-		return
-	}
-	first, columns, values, e := &x[0], a.Columns, a.Values[:len(a.Columns)], int(a.Offsets[lo])
-	for i, end := range a.Offsets[lo+1 : hi+1] {
-		var sum quad
-		own := x[lo+i].load()
-		for ; e < int(end); e++ {
-			sum = sum.Add(own.Sub(at(first, columns[e]).load()).Mul(spread(values[e])))
-		}
-		dst[i].store(sum)
+func (avx2Quads) Laplacian(dst, x []Quad, a *Adjacency, lo, hi int) {
+	if x = x[:len(a.Offsets)-1]; len(a.Weights) == 0 {
+		unitLaplacian(dst[:hi-lo], &x[0], a, lo)
+	} else {
+		weightedLaplacian(dst[:hi-lo], &x[0], a, lo)
 	}
 	archsimd.ClearAVXUpperBits()
 }
 
-func unitLaplacian(dst, x []Quad, a *Sparse, lo, hi int) {
-	first, columns, e := &x[0], a.Columns, int(a.Offsets[lo])
-	for i, end := range a.Offsets[lo+1 : hi+1] {
+func unitLaplacian(dst []Quad, x *Quad, a *Adjacency, lo int) {
+	groups, group := a.To, int(a.Offsets[lo])
+	for i, end := range a.Offsets[lo+1:][:len(dst)] {
 		var sum quad
-		own := x[lo+i].load()
-		for ; e < int(end); e++ {
-			sum = sum.Add(own.Sub(at(first, columns[e]).load()))
+		own := at(x, int32(lo+i)).load()
+		for ; group < int(end); group++ {
+			to := &groups[group]
+			first := own.Sub(at(x, to[0]).load()).Add(own.Sub(at(x, to[1]).load()))
+			second := own.Sub(at(x, to[2]).load()).Add(own.Sub(at(x, to[3]).load()))
+			sum = sum.Add(first.Add(second))
 		}
 		dst[i].store(sum)
 	}
-	archsimd.ClearAVXUpperBits()
+}
+
+func weightedLaplacian(dst []Quad, x *Quad, a *Adjacency, lo int) {
+	groups, weights, group := a.To, a.Weights[:len(a.To)], int(a.Offsets[lo])
+	for i, end := range a.Offsets[lo+1:][:len(dst)] {
+		var first, second quad
+		own := at(x, int32(lo+i)).load()
+		for ; group < int(end); group++ {
+			to, w := &groups[group], &weights[group]
+			first = own.Sub(at(x, to[0]).load()).MulAdd(spread(w[0]), first)
+			second = own.Sub(at(x, to[1]).load()).MulAdd(spread(w[1]), second)
+			first = own.Sub(at(x, to[2]).load()).MulAdd(spread(w[2]), first)
+			second = own.Sub(at(x, to[3]).load()).MulAdd(spread(w[3]), second)
+		}
+		dst[i].store(first.Add(second))
+	}
 }
 
 func (avx2Quads) Scatter(x []Quad, a *Sparse, lo, hi int) {

@@ -19,15 +19,18 @@ func (f four) plus(s float64, g four) four {
 	return four{f.a + s*g.a, f.b + s*g.b, f.c + s*g.c, f.d + s*g.d}
 }
 
-func (plainQuads) Laplacian(dst, x []Quad, a *Sparse, lo, hi int) {
+func (plainQuads) Laplacian(dst, x []Quad, a *Adjacency, lo, hi int) {
+	weights := &Quad{1, 1, 1, 1}
 	for v := lo; v < hi; v++ {
 		var sum four
-		own, weight := x[v].get(), 1.0
-		for e := a.Offsets[v]; e < a.Offsets[v+1]; e++ {
-			if len(a.Values) > 0 {
-				weight = a.Values[e]
+		own := x[v].get()
+		for group := a.Offsets[v]; group < a.Offsets[v+1]; group++ {
+			if len(a.Weights) > 0 {
+				weights = &a.Weights[group]
 			}
-			sum = sum.plus(weight, own.minus(x[a.Columns[e]].get()))
+			for k, u := range &a.To[group] {
+				sum = sum.plus(weights[k], own.minus(x[u].get()))
+			}
 		}
 		dst[v-lo].set(sum)
 	}
