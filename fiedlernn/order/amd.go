@@ -2,6 +2,7 @@ package order
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 )
@@ -171,7 +172,7 @@ func (q *quotient) mergeTwins(members []int32) {
 	width := bits.Len(uint(len(members))) + 1
 	q.buckets = csr.Zeroed(q.buckets, 1<<width)
 	nodes, buckets := q.nodes, q.buckets
-	for _, v := range members {
+	for _, v := range slices.Backward(members) {
 		x := &nodes[v]
 		if x.size == 0 || v >= q.halo {
 			continue

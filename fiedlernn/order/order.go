@@ -89,7 +89,9 @@ func Compute(ctx context.Context, g *graph.Graph, method Method, options Options
 		}
 	case RCM:
 		reverseCuthillMcKee(pattern(g), order, watch)
-	case AMD, ND:
+	case ND:
+		nestedDissection(pattern(g), order, options, watch)
+	case AMD:
 		new(quotient).order(pattern(g), order, watch)
 	default:
 		return nil, fmt.Errorf("unknown ordering %v", method)
