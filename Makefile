@@ -48,8 +48,8 @@ studies: ## Run the long studies, resumably; refresh notebooks 01 to 10 and figu
 	mkdir -p figures/paper
 	cp out/figures/fig[1-9]* out/tables/table[1-6]* figures/paper/
 
-vision-studies: ## Run VN-Solver's long studies, resumably; refresh its notebooks
-	@$(NOTEBOOKS) run -size long -refresh $(VISION)
+vision-studies: ## Run VN-Solver's long studies, resumably, into out/tables
+	go run ./internal/cmd/vnsolver -preset long $(ARGS)
 
 data: ## Download the SuiteSparse corpus into FIEDLERNN_DATA, or data/
 	go run ./internal/cmd/fetchdata $(ARGS)
