@@ -3,6 +3,8 @@ package graph
 import (
 	"fmt"
 	"math"
+	"slices"
+	"sync/atomic"
 
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
@@ -13,13 +15,17 @@ type Arcs struct {
 	From, To []int32
 	// Weights runs parallel to From. Nil means that the graph is unweighted.
 	Weights []float64
+	// Signed allows negative weights, as a matrix has. Repeats add up with
+	// their signs, and the sum counts by its magnitude.
+	Signed bool
 }
 
 // Cleanup counts the arcs that did not become an edge of their own.
 type Cleanup struct {
-	Loops  int // dropped for joining a vertex to itself
-	Zeros  int // dropped for weighing 0
-	Merged int // merged with a repeat or with the opposite direction
+	Loops   int // dropped for joining a vertex to itself
+	Zeros   int // dropped for weighing 0
+	Merged  int // merged with a repeat or with the opposite direction
+	Repeats int // those of Merged that repeat an arc in its own direction
 }
 
 // FromEdges builds an unweighted graph of n vertices. Loops are dropped, and
@@ -60,116 +66,196 @@ func (a *Arcs) add(n, u, v int) error {
 // dropped, repeats in one direction add up, and opposite directions take the
 // larger weight. Without weights every edge weighs 1.
 func FromArcs(n int, arcs Arcs) (*Graph, Cleanup, error) {
-	c, cleanup, err := arcs.scatter(n)
+	cleanup, err := arcs.check(n)
 	if err != nil {
 		return nil, Cleanup{}, err
 	}
-	kept := len(c.Neighbors) / 2
-	parallel.Ranges(parallel.Threads(0), n, rowsPerTask, func(_, lo, hi int) { c.sortRows(lo, hi) })
-	c.mergeRepeats()
-	cleanup.Merged = kept - len(c.Neighbors)/2
-	return wrap(c), cleanup, nil
+	b := builder{threads: 1}
+	if len(arcs.From) > minParallelArcs {
+		b.threads = parallel.Threads(0)
+	}
+	b.scatter(n, &arcs)
+	kept := len(b.Neighbors) / 2
+	cleanup.Repeats = b.mergeRows(arcs.Signed)
+	b.compact()
+	cleanup.Merged = kept - len(b.Neighbors)/2
+	return wrap(b.CSR), cleanup, nil
 }
 
-// countEnds returns offsets shifted by one place, so that scatter can advance
-// them into their final values.
-func (a *Arcs) countEnds(n int) (offsets []int32, cleanup Cleanup, err error) {
-	offsets = make([]int32, n+2)
-	for i, u := range a.From {
-		v := a.To[i]
-		switch {
-		case uint(u) >= uint(n) || uint(v) >= uint(n):
-			return nil, cleanup, &EdgeError{int(u), int(v), outOfRange(n)}
-		case a.Weights != nil && !(a.Weights[i] >= 0 && a.Weights[i] <= math.MaxFloat64):
-			return nil, cleanup, &EdgeError{int(u), int(v), fmt.Sprintf("has the weight %g, which is negative or not finite", a.Weights[i])}
-		case u == v:
-			cleanup.Loops++
-		case a.Weights != nil && a.Weights[i] == 0:
-			cleanup.Zeros++
-		default:
-			offsets[u+2]++
-			offsets[v+2]++
-		}
-	}
-	for v := range n {
-		offsets[v+2] += offsets[v+1]
-	}
-	return offsets, cleanup, nil
-}
+// minParallelArcs is about where a second goroutine pays for its start.
+const minParallelArcs = 1 << 14
 
-func (a *Arcs) checkShape(n int) error {
+func (a *Arcs) check(n int) (cleanup Cleanup, err error) {
 	if len(a.From) != len(a.To) || a.Weights != nil && len(a.Weights) != len(a.From) {
-		return fmt.Errorf("arcs have %d starts, %d ends and %d weights", len(a.From), len(a.To), len(a.Weights))
+		return cleanup, fmt.Errorf("arcs have %d starts, %d ends and %d weights", len(a.From), len(a.To), len(a.Weights))
 	}
 	if len(a.From) > MaxEdges {
-		return fmt.Errorf("%d arcs are more than the limit of %d", len(a.From), MaxEdges)
+		return cleanup, fmt.Errorf("%d arcs are more than the limit of %d", len(a.From), MaxEdges)
 	}
 	if err := checkVertexCount(n); err != nil {
-		return err
+		return cleanup, err
 	}
-	return checkWeightSum(a.Weights)
-}
-
-// scatter lists each arc at both ends. At the head its weight is negated,
-// which lets mergeRepeats tell the directions apart.
-func (a *Arcs) scatter(n int) (CSR, Cleanup, error) {
-	if err := a.checkShape(n); err != nil {
-		return CSR{}, Cleanup{}, err
-	}
-	offsets, cleanup, err := a.countEnds(n)
-	if err != nil {
-		return CSR{}, cleanup, err
-	}
-	c := CSR{Offsets: offsets[:n+1], Neighbors: make([]int32, offsets[n+1])}
-	if a.Weights != nil {
-		c.EdgeWeights = make([]float64, len(c.Neighbors))
-	}
-	next := offsets[1:]
 	for i, u := range a.From {
 		v := a.To[i]
-		if u == v || a.Weights != nil && a.Weights[i] == 0 {
-			continue
+		if uint(u) >= uint(n) || uint(v) >= uint(n) {
+			return cleanup, &EdgeError{int(u), int(v), outOfRange(n)}
 		}
-		c.Neighbors[next[u]], c.Neighbors[next[v]] = v, u
-		if a.Weights != nil {
-			c.EdgeWeights[next[u]], c.EdgeWeights[next[v]] = a.Weights[i], -a.Weights[i]
+		if u == v {
+			cleanup.Loops++
 		}
-		next[u]++
-		next[v]++
 	}
-	return c, cleanup, nil
+	for i, weight := range a.Weights {
+		if weight < 0 && !a.Signed || !(math.Abs(weight) <= math.MaxFloat64) {
+			return cleanup, &EdgeError{int(a.From[i]), int(a.To[i]), fmt.Sprintf("has the weight %g, which is negative or not finite", weight)}
+		}
+		if weight == 0 && a.From[i] != a.To[i] {
+			cleanup.Zeros++
+		}
+	}
+	return cleanup, checkWeightSum(a.Weights)
 }
 
-// mergeRepeats compacts sorted rows from scatter to one entry per neighbor.
-func (c *CSR) mergeRepeats() {
-	var read, write int32
-	for v := 1; v < len(c.Offsets); v++ {
-		for end := c.Offsets[v]; read < end; write++ {
-			first, neighbor := read, c.Neighbors[read]
-			for read++; read < end && c.Neighbors[read] == neighbor; {
-				read++
-			}
-			c.Neighbors[write] = neighbor
-			if c.EdgeWeights != nil {
-				c.EdgeWeights[write] = heavierDirection(c.EdgeWeights[first:read])
-			}
-		}
-		c.Offsets[v] = write
-	}
-	c.Neighbors = c.Neighbors[:write]
-	if c.EdgeWeights != nil {
-		c.EdgeWeights = c.EdgeWeights[:write]
-	}
+// builder turns arcs into rows. A row first holds the vertex's incoming arcs
+// and then its outgoing ones. The two halves fill on separate cores, and in a
+// file sorted by row or by column each comes out sorted.
+type builder struct {
+	CSR
+	threads int
+	middles []int32 // where each row's second half starts
+	ends    []int32 // where each row ends, which merging moves down
 }
 
-func heavierDirection(signed []float64) float64 {
-	var out, in float64
-	for _, weight := range signed {
-		if weight > 0 {
-			out += weight
-		} else {
-			in -= weight
+func (b *builder) scatter(n int, a *Arcs) {
+	b.Offsets, b.middles, b.ends = make([]int32, n+1), make([]int32, n), make([]int32, n)
+	halves := [2]struct{ rows, neighbors, next []int32 }{{a.To, a.From, b.middles}, {a.From, a.To, b.ends}}
+	parallel.Each(b.threads, 2, func(_, h int) {
+		neighbors, counts, weights := halves[h].neighbors, halves[h].next, a.Weights
+		for i, v := range halves[h].rows {
+			if v != neighbors[i] && (weights == nil || weights[i] != 0) {
+				counts[v]++
+			}
+		}
+	})
+	for v := range n {
+		start, incoming, outgoing := b.Offsets[v], b.middles[v], b.ends[v]
+		b.middles[v], b.ends[v], b.Offsets[v+1] = start, start+incoming, start+incoming+outgoing
+	}
+	b.Neighbors = make([]int32, b.Offsets[n])
+	if a.Weights != nil {
+		b.EdgeWeights = make([]float64, b.Offsets[n])
+	}
+	parallel.Each(b.threads, 2, func(_, h int) {
+		neighbors, next, weights, entries := halves[h].neighbors, halves[h].next, a.Weights, b.Neighbors
+		for i, v := range halves[h].rows {
+			if v == neighbors[i] || weights != nil && weights[i] == 0 {
+				continue
+			}
+			at := next[v]
+			entries[at], next[v] = neighbors[i], at+1
+			if weights != nil {
+				b.EdgeWeights[at] = weights[i]
+			}
+		}
+	})
+}
+
+// mergeRows leaves each row sorted, with one entry per neighbor, and returns
+// the number of repeated arcs.
+func (b *builder) mergeRows(signed bool) int {
+	var repeats atomic.Int64
+	parallel.Ranges(b.threads, len(b.ends), rowsPerTask, func(_, lo, hi int) {
+		var sorter rowSorter
+		var incoming, outgoing row
+		dropped := 0
+		for v := lo; v < hi; v++ {
+			start, middle, end := b.Offsets[v], b.middles[v], b.ends[v]
+			whole := b.row(start, end)
+			if !signed && ascending(whole.neighbors) {
+				continue
+			}
+			incoming.sumRepeats(sorter.sort(b.row(start, middle)))
+			dropped += outgoing.sumRepeats(sorter.sort(b.row(middle, end)))
+			b.ends[v] = start + int32(whole.union(&incoming, &outgoing))
+		}
+		repeats.Add(int64(dropped))
+	})
+	return int(repeats.Load())
+}
+
+// sumRepeats sets r to a sorted row with its repeats added up, and returns
+// their number.
+func (r *row) sumRepeats(sorted row) (repeats int) {
+	r.neighbors, r.weights = r.neighbors[:0], r.weights[:0]
+	if sorted.weights == nil {
+		r.neighbors = slices.Compact(append(r.neighbors, sorted.neighbors...))
+		return len(sorted.neighbors) - len(r.neighbors)
+	}
+	for i := 0; i < len(sorted.neighbors); {
+		v, sum := sorted.neighbors[i], sorted.weights[i]
+		for i++; i < len(sorted.neighbors) && sorted.neighbors[i] == v; i++ {
+			sum += sorted.weights[i]
+			repeats++
+		}
+		if sum != 0 {
+			r.neighbors, r.weights = append(r.neighbors, v), append(r.weights, math.Abs(sum))
 		}
 	}
-	return max(out, in)
+	return repeats
+}
+
+// union writes the neighbors of two ascending rows to the front of r, with the
+// larger weight where both have one, and returns their number.
+func (r *row) union(a, b *row) (count int) {
+	for i, j := 0, 0; i < len(a.neighbors) || j < len(b.neighbors); count++ {
+		u, v := int32(math.MaxInt32), int32(math.MaxInt32)
+		if i < len(a.neighbors) {
+			u = a.neighbors[i]
+		}
+		if j < len(b.neighbors) {
+			v = b.neighbors[j]
+		}
+		r.neighbors[count] = min(u, v)
+		if r.weights != nil {
+			r.weights[count] = max(a.weightIf(u <= v, i), b.weightIf(v <= u, j))
+		}
+		if u <= v {
+			i++
+		}
+		if v <= u {
+			j++
+		}
+	}
+	return count
+}
+
+func (r *row) weightIf(taken bool, i int) float64 {
+	if !taken {
+		return 0
+	}
+	return r.weights[i]
+}
+
+// compact closes the gaps that merging left. It moves to new arrays, so that
+// the graph does not hold on to up to twice its size.
+func (b *builder) compact() {
+	n := len(b.ends)
+	if slices.Equal(b.ends, b.Offsets[1:]) {
+		return
+	}
+	packed := CSR{Offsets: make([]int32, n+1)}
+	for v, end := range b.ends {
+		packed.Offsets[v+1] = packed.Offsets[v] + end - b.Offsets[v]
+	}
+	packed.Neighbors = make([]int32, packed.Offsets[n])
+	if b.EdgeWeights != nil {
+		packed.EdgeWeights = make([]float64, packed.Offsets[n])
+	}
+	parallel.Ranges(b.threads, n, rowsPerTask, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			from, to := b.row(b.Offsets[v], b.ends[v]), packed.row(packed.Offsets[v], packed.Offsets[v+1])
+			copy(to.neighbors, from.neighbors)
+			copy(to.weights, from.weights)
+		}
+	})
+	b.CSR = packed
 }

@@ -147,7 +147,7 @@ func checkVertexCount(n int) error {
 func checkWeightSum(weights []float64) error {
 	var sum float64
 	for _, weight := range weights {
-		if weight <= math.MaxFloat64 {
+		if weight = math.Abs(weight); weight <= math.MaxFloat64 {
 			sum += weight
 		}
 	}
@@ -165,8 +165,7 @@ func (c *CSR) sortAndCheckRows() error {
 	faults := make([]error, (n+rowsPerTask-1)/rowsPerTask)
 	var checksum atomic.Uint64
 	parallel.Ranges(parallel.Threads(0), n, rowsPerTask, func(_, lo, hi int) {
-		c.sortRows(lo, hi)
-		sum, err := c.checkRows(lo, hi)
+		sum, err := c.sortAndSum(lo, hi)
 		checksum.Add(sum)
 		faults[lo/rowsPerTask] = err
 	})
@@ -181,32 +180,66 @@ func (c *CSR) sortAndCheckRows() error {
 	return nil
 }
 
-func (c *CSR) checkRows(lo, hi int) (checksum uint64, err error) {
+// sortAndSum sorts and checks the rows in [lo, hi), and returns their share of
+// the checksum.
+func (c *CSR) sortAndSum(lo, hi int) (checksum uint64, err error) {
+	var sorter rowSorter
 	n := len(c.Offsets) - 1
 	for u := lo; u < hi; u++ {
-		previous := -1
-		for e := c.Offsets[u]; e < c.Offsets[u+1]; e++ {
-			v, weight := int(c.Neighbors[e]), c.weight(e)
-			switch {
-			case v < 0 || v >= n:
-				return 0, &EdgeError{u, v, outOfRange(n)}
-			case v == u:
-				return 0, &EdgeError{u, v, "is a loop"}
-			case v == previous:
-				return 0, &EdgeError{u, v, "is listed twice"}
-			case !(weight > 0 && weight <= math.MaxFloat64):
-				return 0, &EdgeError{u, v, fmt.Sprintf("has the weight %g, which is not positive and finite", weight)}
+		r := c.row(c.Offsets[u], c.Offsets[u+1])
+		sum, valid := r.checksum(u, n)
+		if !valid {
+			sorter.sort(r)
+			if sum, valid = r.checksum(u, n); !valid {
+				return 0, r.fault(u, n)
 			}
-			previous = v
-			hash := mix(mix(uint64(min(u, v))<<32|uint64(max(u, v))) ^ math.Float64bits(weight))
-			if u > v {
-				hash = -hash
-			}
-			checksum += hash
 		}
+		checksum += sum
 	}
 	return checksum, nil
 }
+
+// checksum adds a hash of each edge of u, with a sign for its direction. A row
+// is valid if it ascends within [0, n) and has no loop and no bad weight.
+func (r *row) checksum(u, n int) (sum uint64, valid bool) {
+	previous := -1
+	for i, neighbor := range r.neighbors {
+		v := int(neighbor)
+		if v <= previous || v == u {
+			return 0, false
+		}
+		previous = v
+		hash := mix(uint64(min(u, v))<<32 | uint64(max(u, v)))
+		if r.weights != nil {
+			if !validWeight(r.weights[i]) {
+				return 0, false
+			}
+			hash = mix(hash ^ math.Float64bits(r.weights[i]))
+		}
+		sign := uint64((v - u) >> 63) // no branch: it would be mispredicted once a row
+		sum += (hash ^ sign) - sign
+	}
+	return sum, previous < n
+}
+
+// fault names what is wrong with the sorted row of u.
+func (r *row) fault(u, n int) error {
+	for i, neighbor := range r.neighbors {
+		switch v := int(neighbor); {
+		case v < 0 || v >= n:
+			return &EdgeError{u, v, outOfRange(n)}
+		case v == u:
+			return &EdgeError{u, v, "is a loop"}
+		case i > 0 && neighbor == r.neighbors[i-1]:
+			return &EdgeError{u, v, "is listed twice"}
+		case r.weights != nil && !validWeight(r.weights[i]):
+			return &EdgeError{u, v, fmt.Sprintf("has the weight %g, which is not positive and finite", r.weights[i])}
+		}
+	}
+	return nil
+}
+
+func validWeight(weight float64) bool { return weight > 0 && weight <= math.MaxFloat64 }
 
 func outOfRange(n int) string { return fmt.Sprintf("leaves the graph's %d vertices", n) }
 
@@ -230,30 +263,4 @@ func (c *CSR) findAsymmetry() error {
 		}
 	}
 	return nil
-}
-
-// sortRows sorts the neighbors of the vertices in [lo, hi). Entries for the
-// same neighbor keep their order.
-func (c *CSR) sortRows(lo, hi int) {
-	var keys []int64
-	var saved []float64
-	for v := lo; v < hi; v++ {
-		row := c.Neighbors[c.Offsets[v]:c.Offsets[v+1]]
-		if slices.IsSorted(row) {
-			continue
-		}
-		if c.EdgeWeights == nil {
-			slices.Sort(row)
-			continue
-		}
-		weights := c.EdgeWeights[c.Offsets[v]:c.Offsets[v+1]]
-		keys, saved = keys[:0], append(saved[:0], weights...)
-		for i, u := range row {
-			keys = append(keys, int64(u)<<32|int64(i))
-		}
-		slices.Sort(keys)
-		for i, key := range keys {
-			row[i], weights[i] = int32(key>>32), saved[uint32(key)]
-		}
-	}
 }

@@ -1,125 +1,164 @@
-// Package graphio reads and writes graph files.
+// Package graphio reads and writes graphs and the results computed on them.
+//
+// It reads Matrix Market, METIS, edge lists, DIMACS and graph6, plain or
+// gzipped, in UTF-8 or UTF-16, with any kind of line end. Files are parsed in
+// blocks on every core, and memory follows what a file holds, never what its
+// header claims. A fault in a file is a [*ParseError] with its line.
 package graphio
 
 import (
-	"bytes"
-	"compress/gzip"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
-	"github.com/fiedlernn/fiedlernn/internal/atomicfile"
 )
 
-func readLines(path string) ([]string, error) {
-	data, err := os.ReadFile(path)
-	if err == nil && bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
-		var z io.Reader
-		if z, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
-			data, err = io.ReadAll(z)
-		}
-	}
-	return strings.Split(string(data), "\n"), err
+// The limits of a file, besides [graph.MaxVertices] and [graph.MaxEdges].
+const (
+	// MaxLineBytes is the length of the longest line. It allows a METIS vertex
+	// some 15 million neighbors.
+	MaxLineBytes = 128 << 20
+	// MaxUnlistedVertices is how many vertices a header may declare beyond two
+	// for each entry that follows it. Such vertices cost memory but no text.
+	MaxUnlistedVertices = 1 << 22
+	// MaxColumns is the width of the widest edge list or label file.
+	MaxColumns = 4096
+)
+
+// Options settles what a file leaves open. The zero value suits most files.
+type Options struct {
+	// Format overrides the format that the file's name and contents suggest.
+	Format Format
+	// Weights gives an edge of a matrix the weight max(|aᵢⱼ|, |aⱼᵢ|). Without
+	// it a matrix gives its pattern. Other formats' weights are used anyway.
+	Weights bool
+	// Unweighted ignores all edge weights.
+	Unweighted bool
+	// Header says whether an edge list starts with a row of column names. Nil
+	// leaves that to the contents, and is an error where they cannot tell.
+	Header *bool
+	// Columns picks an edge list's source, target and, if there is a third,
+	// weight column, each by its name in the header or its number from 1.
+	Columns []string
+	// Index picks a graph, counting from 0, out of a file of many.
+	Index *int
+	// Visit is called with every graph of the file in turn. With it, a file of
+	// many graphs needs no Index.
+	Visit func(*graph.Graph)
+	// Progress is told what fraction of the input is read, if its size is
+	// known. Calls never overlap.
+	Progress func(done float64)
 }
 
-// ReadFile reads a Matrix Market or METIS file, plain or gzipped.
+// File is a graph with what its file said about it.
+type File struct {
+	// Graph is the file's graph, the one at [Options.Index], or else its first.
+	Graph *graph.Graph
+	// Names holds each vertex's name as an edge list spells it. It is nil for
+	// the other formats, whose vertices keep the file's order.
+	Names []string
+	// Count is the number of graphs in the file.
+	Count  int
+	Format Format
+	Report Report
+}
+
+// ReadFile reads the graph in a file with the default [Options].
 func ReadFile(path string) (*graph.Graph, error) {
-	lines, err := readLines(path)
+	file, err := Load(context.Background(), path, Options{})
 	if err != nil {
 		return nil, err
 	}
-	matrix := strings.Contains(lines[0], "MatrixMarket")
-	var header []float64
-	var arcs graph.Arcs
-	var vertex int32
-	for i, line := range lines {
-		if strings.HasPrefix(line, "%") {
-			continue
-		}
-		var row []float64
-		for field := range strings.FieldsSeq(line) {
-			x, err := strconv.ParseFloat(field, 64)
-			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
-			}
-			row = append(row, x)
-		}
-		switch {
-		case header == nil:
-			header = row
-			if !matrix && len(row) > 2 && row[2] != 0 {
-				return nil, fmt.Errorf("%s: weights are not supported", path)
-			}
-		case !matrix:
-			for _, v := range row {
-				arcs.From, arcs.To = append(arcs.From, vertex), append(arcs.To, int32(v)-1)
-			}
-			vertex++
-		case len(row) == 2 || len(row) > 2 && row[2] != 0:
-			arcs.From, arcs.To = append(arcs.From, int32(row[0])-1), append(arcs.To, int32(row[1])-1)
-		}
-	}
-	if header == nil {
-		return nil, fmt.Errorf("%s: the file is empty", path)
-	}
-	g, _, err := graph.FromArcs(int(header[0]), arcs)
-	return g, err
+	return file.Graph, nil
 }
 
-// WriteFile writes the pattern of g as Matrix Market if path ends in .mtx, and
-// else as METIS.
-func WriteFile(path string, g *graph.Graph) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		n := g.NumVertices()
-		if strings.HasSuffix(path, ".mtx") {
-			fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", n, n, g.NumEdges())
-			for edge := range g.Edges() {
-				fmt.Fprintln(w, edge.V+1, edge.U+1)
-			}
-			return nil
-		}
-		fmt.Fprintln(w, n, g.NumEdges())
-		for v := range n {
-			for _, u := range g.Neighbors(v) {
-				fmt.Fprint(w, u+1, " ")
-			}
-			fmt.Fprintln(w)
-		}
-		return nil
-	})
-}
-
-// ReadAll reads every graph of a graph6 file.
+// ReadAll reads every graph in a file. Only graph6 files hold more than one.
 func ReadAll(path string) ([]*graph.Graph, error) {
-	lines, err := readLines(path)
-	if err != nil {
-		return nil, err
-	}
 	var graphs []*graph.Graph
-	for i, line := range lines {
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		n := int(line[0]) - 63
-		if n < 0 || n > 62 || len(line) != 1+(n*(n-1)/2+5)/6 {
-			return nil, fmt.Errorf("%s:%d: not a graph6 line", path, i+1)
-		}
-		var edges [][2]int
-		for v, bit := 1, 0; v < n; v++ {
-			for u := 0; u < v; u, bit = u+1, bit+1 {
-				if (line[1+bit/6]-63)>>(5-bit%6)&1 != 0 {
-					edges = append(edges, [2]int{u, v})
-				}
-			}
-		}
-		g, err := graph.FromEdges(n, edges)
-		if err != nil {
-			return nil, err
-		}
-		graphs = append(graphs, g)
+	keep := func(g *graph.Graph) { graphs = append(graphs, g) }
+	if _, err := Load(context.Background(), path, Options{Visit: keep}); err != nil {
+		return nil, err
 	}
 	return graphs, nil
+}
+
+// Load is [Read] from the file at path.
+func Load(ctx context.Context, path string, options Options) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(ctx, file, path, options)
+}
+
+// Read reads a graph from r. The name appears in errors, and its extension
+// hints at the format.
+//
+// Read returns as soon as ctx is cancelled. A read from r or a callback that
+// is under way then ends in the background.
+func Read(ctx context.Context, r io.Reader, name string, options Options) (*File, error) {
+	var file *File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = read(ctx, r, name, options)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		return file, inFile(name, err)
+	}
+}
+
+func read(ctx context.Context, r io.Reader, name string, options Options) (*File, error) {
+	if options.Weights && options.Unweighted {
+		return nil, errors.New("the options Weights and Unweighted contradict each other")
+	}
+	in, err := newInput(ctx, r, options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	format, guessed, err := chooseFormat(options.Format, name, in)
+	if err != nil {
+		return nil, err
+	}
+	file, err := readers[format](in, options)
+	if err != nil {
+		return nil, in.explain(err, format, guessed)
+	}
+	file.Format, file.Report.Skipped = format, in.skipped
+	if format != Graph6 {
+		file.Count = 1
+		if options.Visit != nil {
+			options.Visit(file.Graph)
+		}
+	}
+	if err := checkIndex(options, file.Count); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+var readers = map[Format]func(*input, Options) (*File, error){
+	MatrixMarket: readMatrixMarket,
+	METIS:        readMETIS,
+	EdgeList:     readEdgeList,
+	DIMACS:       readDIMACS,
+	Graph6:       readGraph6,
+}
+
+func checkIndex(options Options, count int) error {
+	switch {
+	case options.Index != nil && (*options.Index < 0 || *options.Index >= count):
+		return fmt.Errorf("no graph has the index %d: the file holds %d, counted from 0", *options.Index, count)
+	case options.Index == nil && options.Visit == nil && count > 1:
+		return fmt.Errorf("the file holds %d graphs: pick one with --index (Options.Index), from 0 to %d", count, count-1)
+	}
+	return nil
 }

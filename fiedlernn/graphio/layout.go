@@ -1,0 +1,331 @@
+package graphio
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// layout is the shape of an edge list, as its first rows show it.
+type layout struct {
+	separator        byte
+	width            int      // the most fields that a row may have
+	header           []string // nil if there is none
+	from, to, weight int      // columns; weight is -1 if there is none
+	numbered         bool     // the vertices have numbers for names
+	bipartite        bool     // KONECT's "bip": each column counts its own vertices
+	// doubtful is the first row if it may be a header. The whole file decides.
+	doubtful *sampleRow
+}
+
+// Column names as [columnKey] spells them. Weights are in order of preference.
+var (
+	sourceWords = []string{"source", "src", "from", "start", "origin", "tail", "parent", "sender", "head"}
+	targetWords = []string{"target", "tgt", "trg", "dst", "dest", "destination", "to", "end", "sink", "child", "receiver", "recipient", "head", "tail"}
+	weightWords = []string{"weight", "weights", "wt", "w", "value", "count", "strength", "score", "capacity", "cost", "length", "distance"}
+	// otherWords occur in the names of numeric columns that are no weights.
+	otherWords = []string{"time", "date", "year", "unixts", "type", "label", "class", "group", "layer", "key", "index", "color", "sign"}
+	rowWords   = []string{"", "index", "row", "no", "unnamed0"}
+)
+
+// columnKey reduces a name such as "FromNodeId" or "Edge weight" to its gist.
+func columnKey(name string) string {
+	key := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+	for _, filler := range []string{"node", "vertex", "edge", "name"} {
+		key = strings.ReplaceAll(key, filler, "")
+	}
+	return strings.TrimSuffix(key, "id")
+}
+
+// findColumn returns the first column, other than those taken, that has the
+// earliest of the words for its name, or -1.
+func findColumn(header, words []string, taken ...int) int {
+	keys := make([]string, len(header))
+	for i, name := range header {
+		if !slices.Contains(taken, i) {
+			keys[i] = columnKey(name)
+		}
+	}
+	for _, word := range words {
+		if i := slices.Index(keys, word); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// endColumns finds the source and target columns by their names.
+func endColumns(header []string) (from, to int, ok bool) {
+	from = findColumn(header, sourceWords)
+	to = findColumn(header, targetWords, from)
+	return from, to, from >= 0 && to >= 0
+}
+
+// findLayout studies the head of an edge list and moves it past any title and
+// header.
+func findLayout(in *input, options Options) (*layout, error) {
+	separator, rows := findSeparator(in.head)
+	if len(rows) == 0 {
+		return nil, errorAt(1, "the file holds only comments, and no edge")
+	}
+	l := &layout{separator: separator, width: commonWidth(rows), weight: -1}
+	l.bipartite = bytes.HasPrefix(in.head.text, []byte("% bip "))
+	skip, hasHeader := l.preamble(rows, options.Header)
+	if hasHeader {
+		l.header = rows[skip-1].fields
+		l.width = len(l.header)
+	} else {
+		l.header = l.commentedHeader(in.head, rows[skip].line)
+	}
+	for _, row := range rows[:skip] {
+		in.skipped, in.head = append(in.skipped, row.line), row.after
+	}
+	body := rows[skip:]
+	if len(body) == 0 {
+		body = []sampleRow{{}}
+	}
+	if err := l.chooseColumns(options.Columns, body); err != nil {
+		return nil, errorAt(rows[max(skip-1, 0)].line, "%w", err)
+	}
+	l.numbered = numericColumn(body, l.from) && numericColumn(body, l.to)
+	if options.Header == nil && l.header == nil {
+		l.doubtful = &body[0]
+	}
+	return l, nil
+}
+
+// commonWidth returns the most frequent number of fields, and of equally
+// frequent ones that which comes last, after any title.
+func commonWidth(rows []sampleRow) (width int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		if counts[len(row.fields)]++; counts[len(row.fields)] >= counts[width] && len(row.fields) > 1 {
+			width = len(row.fields)
+		}
+	}
+	return max(width, 2)
+}
+
+// spans reports whether a row is wide enough to be the header.
+func (l *layout) spans(row sampleRow) bool {
+	return len(row.fields) == l.width || len(row.fields) > l.width && l.separator != blanks
+}
+
+// preamble returns how many rows stand above the first edge, and whether the
+// last of them is a header.
+func (l *layout) preamble(rows []sampleRow, header *bool) (skip int, hasHeader bool) {
+	if header != nil && !*header {
+		return 0, false
+	}
+	top := rows[:min(len(rows), maxTitleLines+1)]
+	for i, row := range top {
+		if _, _, ok := endColumns(row.fields); ok && (l.spans(row) || len(row.fields) < l.width) {
+			return i + 1, true
+		}
+		if header == nil && isEdge(row, rows[i+1:]) {
+			top = top[:i]
+			break
+		}
+	}
+	if i := slices.IndexFunc(top, l.spans); i >= 0 && (header != nil || namesColumns(rows[i], rows[i+1:])) {
+		return i + 1, true
+	}
+	for skip < min(len(top), len(rows)-1) && l.isTitle(rows[skip], rows[len(rows)-1]) {
+		skip++
+	}
+	return skip, false
+}
+
+// isEdge reports whether a row surely is one: it starts with two numbers, or
+// with a name that comes again.
+func isEdge(row sampleRow, later []sampleRow) bool {
+	ends := row.ends()
+	if slices.Equal(row.fields, []string{"", "0", "1"}) || len(ends) < 2 { // the first is the header of a bare pandas table
+		return false
+	}
+	return row.numbered() || slices.ContainsFunc(later, func(other sampleRow) bool {
+		return !slices.Equal(other.fields, row.fields) &&
+			slices.ContainsFunc(other.ends(), func(name string) bool { return !isNumber(name) && slices.Contains(ends, name) })
+	})
+}
+
+// isTitle reports whether a row is too unlike the last of the sample to be a
+// malformed edge.
+func (l *layout) isTitle(row, last sampleRow) bool {
+	ends := row.ends()
+	return len(ends) == 1 && !isNumber(ends[0]) || len(ends) == 2 && last.numbered() && len(row.fields) != l.width
+}
+
+// namesColumns reports whether a row of unknown words is a header: it has text
+// above a column of numbers, or a pair such as "gene1" and "gene2" that the
+// names below do not resemble.
+func namesColumns(row sampleRow, below []sampleRow) bool {
+	if len(below) == 0 {
+		return false
+	}
+	if row.fields[0] == "" && len(below[0].fields) > 0 && below[0].fields[0] != "" {
+		return true // the corner above a column of row numbers
+	}
+	if slices.ContainsFunc(row.fields, isNumber) {
+		return false
+	}
+	below = slices.DeleteFunc(slices.Clone(below), func(other sampleRow) bool { return slices.Equal(other.fields, row.fields) })
+	for column, name := range row.fields {
+		if _, nonFinite := parseNumber(name); name != "" && !nonFinite && numericColumn(below, column) {
+			return true
+		}
+	}
+	ends := row.ends()
+	if len(ends) < 2 {
+		return false
+	}
+	first, second := strings.ToLower(ends[0]), strings.ToLower(ends[1])
+	stem := first[:len(first)-1]
+	paired := first == stem+"1" && second == stem+"2" || first == stem+"a" && second == stem+"b"
+	return paired && len(stem) > 1 && !slices.ContainsFunc(below, func(other sampleRow) bool {
+		return strings.Contains(strings.ToLower(strings.Join(other.fields, " ")), stem)
+	})
+}
+
+// countNumbers returns how many rows have a number in a column, and how many
+// have anything there.
+func countNumbers(rows []sampleRow, column int) (numbers, filled int) {
+	for _, row := range rows {
+		if column < len(row.fields) && row.fields[column] != "" {
+			filled++
+			if _, ok := parseNumber(strings.Replace(string(cutComment([]byte(row.fields[column]))), ",", ".", 1)); ok {
+				numbers++
+			}
+		}
+	}
+	return numbers, filled
+}
+
+func numericColumn(rows []sampleRow, column int) bool {
+	numbers, filled := countNumbers(rows, column)
+	return numbers > 0 && numbers == filled
+}
+
+// commentedHeader returns the column names in the last comment above a line,
+// where SNAP puts them, or nil.
+func (l *layout) commentedHeader(c cursor, line int) (header []string) {
+	for ; c.line < line; c.nextLine() {
+		if c.more() || c.text[c.at] == '\n' {
+			continue
+		}
+		comment := c
+		for isComment(comment.text[comment.at]) {
+			comment.at++
+		}
+		header = nil
+		for _, field := range comment.record(l.separator, nil) {
+			header = append(header, string(field))
+		}
+	}
+	if _, _, ok := endColumns(header); !ok || len(header) != l.width {
+		return nil
+	}
+	return header
+}
+
+func (l *layout) chooseColumns(wishes []string, body []sampleRow) error {
+	if wishes != nil {
+		return l.resolve(wishes)
+	}
+	names := l.header
+	if names == nil {
+		names = body[0].fields
+	}
+	var free []int // columns that may yet be a vertex or the weight
+	for column := range l.width {
+		if column >= len(names) || names[column] != "" {
+			free = append(free, column)
+		}
+	}
+	if l.header != nil {
+		l.weight = findColumn(l.header, weightWords)
+		free = l.orderByNames(free)
+	}
+	if len(free) < 2 {
+		return errors.New("an edge list needs two columns of vertices")
+	}
+	l.from, l.to = free[0], free[1]
+	if l.weight < 0 && len(free) > 2 && l.mayBeWeight(free[2], body) {
+		l.weight = free[2]
+	}
+	return nil
+}
+
+// orderByNames puts the source and target first, and leaves out the weight
+// and a leading column of row numbers.
+func (l *layout) orderByNames(free []int) []int {
+	free = slices.DeleteFunc(free, func(column int) bool { return column == l.weight })
+	if from, to, ok := endColumns(l.header); ok {
+		free = slices.DeleteFunc(free, func(column int) bool { return column == from || column == to })
+		return append([]int{from, to}, free...)
+	}
+	if len(free) > 2 && slices.Contains(rowWords, columnKey(l.header[free[0]])) {
+		return free[1:]
+	}
+	return free
+}
+
+// mayBeWeight judges the third column, whose name does not say "weight". One
+// number in it is enough, so that a damaged weight is an error and does not
+// make the graph unweighted.
+func (l *layout) mayBeWeight(column int, body []sampleRow) bool {
+	if l.header != nil {
+		key := columnKey(l.header[column])
+		if l.width > 3 || key == "" || slices.ContainsFunc(otherWords, func(word string) bool { return strings.Contains(key, word) }) {
+			return false
+		}
+	}
+	numbers, _ := countNumbers(body, column)
+	return numbers > 0 || slices.ContainsFunc(body, func(row sampleRow) bool {
+		return column < len(row.fields) && attributeWeight([]byte(row.fields[column])) != nil
+	})
+}
+
+// resolve finds the columns that the user named or numbered.
+func (l *layout) resolve(wishes []string) error {
+	if len(wishes) != 2 && len(wishes) != 3 {
+		return fmt.Errorf("%d columns are chosen: choose a source, a target and at most a weight", len(wishes))
+	}
+	columns := []*int{&l.from, &l.to, &l.weight}
+	for i, wish := range wishes {
+		column := slices.IndexFunc(l.header, func(name string) bool { return strings.EqualFold(name, wish) })
+		if number, err := strconv.Atoi(wish); err == nil && column < 0 {
+			column = number - 1
+		}
+		if column < 0 || column >= l.width {
+			return fmt.Errorf("there is no column %q among the %d with the names %q", wish, l.width, l.header)
+		}
+		*columns[i] = column
+	}
+	if l.from == l.to {
+		return errors.New("the source and the target are the same column")
+	}
+	return nil
+}
+
+// weightsNote says which column gave the weights.
+func (l *layout) weightsNote(options Options) string {
+	switch {
+	case l.weight < 0 && l.width > 2:
+		return "none, no column was taken for them (--columns chooses one)"
+	case l.weight < 0 || options.Unweighted:
+		return weightsNote(l.weight >= 0, options)
+	case l.header != nil:
+		return "from the column " + quote(l.header[l.weight])
+	}
+	return fmt.Sprintf("from column %d", l.weight+1)
+}
