@@ -1,0 +1,154 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/tensors"
+
+	"github.com/fiedlernn/fiedlernn/datasets"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
+	"github.com/fiedlernn/fiedlernn/internal/parallel"
+)
+
+// example is a graph with the order in which the network reads it.
+type example struct {
+	graph *graph.Graph
+	order []int
+	// fiedler is in the graph's own numbering, and nil for a mere prediction.
+	fiedler []float64
+}
+
+// collect returns build's examples, or the first error. Reordering is what
+// makes it worth the goroutines.
+func collect(count int, build func(i int) (example, error)) ([]example, error) {
+	examples, faults := make([]example, count), make([]error, count)
+	parallel.Each(parallel.Threads(0), count, func(_, i int) { examples[i], faults[i] = build(i) })
+	return examples, cmp.Or(faults...)
+}
+
+func (c Config) newExample(ctx context.Context, g *graph.Graph, fiedler []float64) (example, error) {
+	if g != nil && g.NumVertices() != c.Size {
+		return example{}, fmt.Errorf("it has %d vertices, but the model's Size is %d", g.NumVertices(), c.Size)
+	}
+	numbering, err := order.Compute(ctx, g, c.Reordering, order.Options{Threads: 1})
+	return example{g, numbering, fiedler}, err
+}
+
+func (c Config) examples(ctx context.Context, samples []datasets.Sample) ([]example, error) {
+	return collect(len(samples), func(i int) (example, error) {
+		s := samples[i]
+		e, err := c.newExample(ctx, s.Graph, s.Fiedler)
+		if err == nil && len(s.Fiedler) != c.Size {
+			err = fmt.Errorf("its Fiedler vector has %d entries, expected %d", len(s.Fiedler), c.Size)
+		}
+		if err != nil {
+			return e, fmt.Errorf("sample %q: %w", s.Name, err)
+		}
+		return e, nil
+	})
+}
+
+// augment renumbers e's graph and reorders the result, but keeps only the
+// composed order.
+func (c Config) augment(ctx context.Context, e example, random *rand.Rand) (example, error) {
+	var first []int
+	switch {
+	case c.Augmentation == Shuffling:
+		first = random.Perm(c.Size)
+	case c.Augmentation == Reversal && random.IntN(2) == 1:
+		for v := range c.Size {
+			first = append(first, c.Size-1-v)
+		}
+	default:
+		return e, nil
+	}
+	renumbered, err := e.graph.Permute(first)
+	if err != nil {
+		return e, err
+	}
+	second, err := c.newExample(ctx, renumbered, nil)
+	for place, v := range second.order {
+		second.order[place] = first[v]
+	}
+	return example{e.graph, second.order, e.fiedler}, err
+}
+
+// batch returns the inputs of [Config.batchLoss].
+func (c Config) batch(examples []example) ([]*tensors.Tensor, error) {
+	input, err := c.input(examples)
+	if err != nil {
+		return nil, err
+	}
+	rest, err := c.lossInputs(examples)
+	return append([]*tensors.Tensor{input}, rest...), err
+}
+
+// input returns what [Config.estimate] reads.
+func (c Config) input(examples []example) (*tensors.Tensor, error) {
+	spec := c.Spec()
+	if c.CustomModel != nil {
+		return denseLaplacians(spec, examples)
+	}
+	return stack(examples, func(dst []float32, e example) error { return spec.Fold(dst, e.graph, e.order) }, spec.Inputs())
+}
+
+// lossInputs returns what [Config.loss] reads after the estimates.
+func (c Config) lossInputs(examples []example) ([]*tensors.Tensor, error) {
+	targets, err := stack(examples, writeTarget, c.Size)
+	if err != nil || c.CustomLoss == nil {
+		return []*tensors.Tensor{targets}, err
+	}
+	c.Scaling = neural.Unscaled
+	laplacians, err := denseLaplacians(c.Spec(), examples)
+	return []*tensors.Tensor{targets, laplacians}, err
+}
+
+// writeTarget gives the Fiedler vector the sign that correlates with the vertex
+// number. The paper names no rule, and without one the targets cancel.
+func writeTarget(dst []float32, e example) error {
+	var correlation float64
+	for place, v := range e.order {
+		correlation += float64(2*place+1-len(dst)) * e.fiedler[v]
+	}
+	sign := 1.0
+	if correlation < 0 {
+		sign = -1
+	}
+	for place, v := range e.order {
+		dst[place] = float32(sign * e.fiedler[v])
+	}
+	return nil
+}
+
+func denseLaplacians(spec neural.MLPSpec, examples []example) (*tensors.Tensor, error) {
+	folded := make([]float32, spec.Inputs())
+	return stack(examples, func(dst []float32, e example) error {
+		err := spec.Fold(folded, e.graph, e.order)
+		for i := range spec.Size {
+			for j := range spec.Size {
+				dst[i*spec.Size+j] = folded[spec.Index(i, j)]
+			}
+		}
+		return err
+	}, spec.Size, spec.Size)
+}
+
+// stack builds a tensor with one slice of the given dimensions per example.
+func stack(examples []example, write func(dst []float32, e example) error, dimensions ...int) (*tensors.Tensor, error) {
+	tensor := tensors.FromShape(shapes.Make(dtypes.Float32, append([]int{len(examples)}, dimensions...)...))
+	var fault error
+	err := tensors.MutableFlatData(tensor, func(values []float32) {
+		size := len(values) / len(examples)
+		for i, e := range examples {
+			fault = cmp.Or(fault, write(values[i*size:][:size], e))
+		}
+	})
+	return tensor, cmp.Or(err, fault)
+}
