@@ -66,7 +66,14 @@ func (b *blocks) visit(v int32) int32 {
 	return low
 }
 
-func (b *blocks) biconnected() bool { return b.scan() == 1 && slices.Max(b.pieces) <= 1 }
+func (b *blocks) biconnected() bool {
+	components := b.scan()
+	cut := slices.IndexFunc(b.pieces, func(pieces int32) bool { return pieces > 1 })
+	if cut >= 0 {
+		b.culprit = int32(cut)
+	}
+	return components == 1 && cut < 0
+}
 
 // cutVertices marks the vertices whose removal splits their component.
 func cutVertices(g *graph.Graph) []bool {
@@ -79,19 +86,19 @@ func cutVertices(g *graph.Graph) []bool {
 	return cut
 }
 
-// hasScatteringSet looks for k vertices whose removal leaves more than k
+// findScatteringSet looks for k vertices whose removal leaves more than k
 // components, which a cycle never does. It tries every pair, and the vertices
 // of highest degree together with any one other.
-func hasScatteringSet(ctx context.Context, e *edges, b *blocks) bool {
+func (b *blocks) findScatteringSet(ctx context.Context) bool {
 	scatters := func(set []int32) bool {
 		components := b.scan(set...)
 		return components+max(slices.Max(b.pieces)-2, 0) > int32(len(set))
 	}
-	hubs := make([]int32, e.n)
+	hubs := make([]int32, b.n)
 	for v := range hubs {
 		hubs[v] = int32(v)
 	}
-	slices.SortFunc(hubs, func(u, v int32) int { return cmp.Compare(e.degree[v], e.degree[u]) })
+	slices.SortFunc(hubs, func(u, v int32) int { return cmp.Compare(b.degree[v], b.degree[u]) })
 	for i := 0; i < len(hubs) && ctx.Err() == nil; i++ {
 		if scatters(hubs[i:i+1]) || i < len(hubs)/2 && scatters(hubs[:i+1]) {
 			return true

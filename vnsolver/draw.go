@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"math"
 	"math/rand/v2"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -57,7 +58,16 @@ func (s Style) Resolve() (Style, error) {
 // Draw returns the picture of g that a classifier sees. The seed decides
 // [Random] positions and [RandomColors].
 func Draw(g *graph.Graph, layout Layout, style Style, seed uint64) (*image.RGBA, error) {
-	sheet, err := newSheet(g, layout, style, seed)
+	points, err := layout.Place(g, seed)
+	if err != nil {
+		return nil, err
+	}
+	return DrawAt(g, points, style, seed)
+}
+
+// DrawAt is [Draw] with a position for each vertex in place of a layout.
+func DrawAt(g *graph.Graph, points []Point, style Style, seed uint64) (*image.RGBA, error) {
+	sheet, err := newSheet(g, points, style)
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +78,8 @@ func Draw(g *graph.Graph, layout Layout, style Style, seed uint64) (*image.RGBA,
 }
 
 // DrawCycle draws g in light gray with a Hamiltonian cycle over it in blue.
-// The vertices lie where [Draw] puts them.
-func DrawCycle(g *graph.Graph, cycle []int, layout Layout, style Style, seed uint64) (*image.RGBA, error) {
-	sheet, err := newSheet(g, layout, style, seed)
+func DrawCycle(g *graph.Graph, cycle []int, points []Point, style Style) (*image.RGBA, error) {
+	sheet, err := newSheet(g, points, style)
 	if err != nil {
 		return nil, err
 	}
@@ -106,23 +115,30 @@ type sheet struct {
 	pixels []Point
 }
 
-func newSheet(g *graph.Graph, layout Layout, style Style, seed uint64) (*sheet, error) {
+func newSheet(g *graph.Graph, points []Point, style Style) (*sheet, error) {
 	style, err := style.Resolve()
 	if err != nil {
 		return nil, err
 	}
-	points, err := layout.Place(g, seed)
-	if err != nil {
+	if err := checkGraph(g); err != nil {
 		return nil, err
+	}
+	if len(points) != g.NumVertices() {
+		return nil, fmt.Errorf("%d positions for %d vertices", len(points), g.NumVertices())
 	}
 	// The margin holds any node or stroke, so the canvas never has to clip. A
 	// cycle's diagonal stroke reaches furthest: 1.5·√2/2 thicknesses.
 	margin := max(style.NodeSize/2, 1.1*style.Thickness) + 1
 	span := float64(style.Size) - 2*margin
+	pixels := make([]Point, len(points))
 	for v, p := range points {
-		points[v] = Point{margin + p.X*span, margin + (1-p.Y)*span}
+		const rounding = 1e-9
+		if !(max(math.Abs(p.X-0.5), math.Abs(p.Y-0.5)) <= 0.5+rounding) {
+			return nil, fmt.Errorf("vertex %d lies at %v, outside the unit square", v, p)
+		}
+		pixels[v] = Point{margin + p.X*span, margin + (1-p.Y)*span}
 	}
-	return &sheet{newCanvas(style.Size), style, points}, nil
+	return &sheet{newCanvas(style.Size), style, pixels}, nil
 }
 
 func (s *sheet) drawEdges(g *graph.Graph, color func() ink) {

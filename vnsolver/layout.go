@@ -22,6 +22,18 @@ const (
 	Random Shape = "random"
 )
 
+// These two shapes place a vertex by its role in the graph, and use its id only
+// to break ties. Neither looks for a path or a cycle.
+const (
+	// Fiedler is the circle with the vertices in the order of the Fiedler
+	// vector, so that neighbors lie close and a bottleneck shows as a gap.
+	Fiedler Shape = "fiedler"
+	// Structural starts from [Fiedler]. It then draws a vertex further inward
+	// the more its neighbors depend on it, puts cut vertices at the center, and
+	// flattens the circle as λ₂ falls against the mean degree.
+	Structural Shape = "structural"
+)
+
 // defaultOffset is the r of the authors' code. Their paper says 0.3.
 const defaultOffset = 0.35
 
@@ -65,6 +77,15 @@ func (l Layout) Place(g *graph.Graph, seed uint64) ([]Point, error) {
 		return spiral(n, cmp.Or(l.Offset, defaultOffset)), nil
 	case Random:
 		return scatter(n, seed), nil
+	case Fiedler, Structural:
+		pair, err := fiedlerPair(g)
+		if err != nil {
+			return nil, err
+		}
+		if l.Shape == Fiedler {
+			return fiedlerCircle(pair.Vector), nil
+		}
+		return structure(g, pair.Value, fiedlerCircle(pair.Vector)), nil
 	}
 	return nil, fmt.Errorf("unknown layout %q", l.Shape)
 }

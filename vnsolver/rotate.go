@@ -32,14 +32,15 @@ func newRotator(g *graph.Graph) *rotator {
 	return r
 }
 
-// run goes on for some steps and reports whether the path is now a cycle. Every
-// vertex must have a neighbor.
+// run goes on for some steps and reports whether the path is now a cycle.
 func (r *rotator) run(steps int) bool {
 	for range steps {
 		end := r.path[len(r.path)-1]
 		switch {
 		case r.closed():
 			return true
+		case r.g.Degree(end) < 2:
+			return false
 		case r.unvisited[end] > 0:
 			r.extend(r.loneliestNeighbor(end))
 		case r.random.IntN(8) == 0:

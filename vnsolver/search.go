@@ -2,16 +2,15 @@ package vnsolver
 
 import (
 	"context"
-
-	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"slices"
 )
 
 const (
-	// firstRotations is the number of steps per vertex before any branching.
-	firstRotations = 16
-	// After every stint of branches the search checks its context and gives
-	// the rotator a turn, in case an early choice led it far from any cycle.
-	stint, rotationsPerStint = 32, 128
+	// After every stint of branches the search checks its limits and gives the
+	// rotator a turn, in case an early choice led it far from any cycle.
+	stint, rotationsPerStint = 64, 48
+	// maxRest is the most branches that a fruitless test is left out for.
+	maxRest = 64
 )
 
 // search tries both fates of one edge after another, and abandons a branch as
@@ -19,34 +18,56 @@ const (
 type search struct {
 	ctx     context.Context
 	edges   *edges
-	blocks  *blocks
-	factor  *factor
 	rotator *rotator
+	// tests are necessary conditions on the whole graph.
+	tests []test
 
 	conflicts []float32 // how often each vertex has ended a branch, plus 1
 	branches  int
+	limit     int
 	stopped   bool
 }
 
-func newSearch(ctx context.Context, g *graph.Graph) *search {
-	e := newEdges(g)
-	s := &search{ctx: ctx, edges: e, blocks: newBlocks(e), factor: newFactor(e), rotator: newRotator(g), conflicts: make([]float32, e.n)}
-	for v := range s.conflicts {
-		s.conflicts[v] = 1
-	}
-	return s
+// test costs as much as many branches. On some graphs it saves millions of them
+// and on others none, so it rests for longer each time that it finds nothing.
+type test struct {
+	passes     func() bool
+	rest, wait int
 }
 
-func (s *search) answer(found bool) Answer {
-	switch {
+func (t *test) fails() bool {
+	if t.wait > 0 {
+		t.wait--
+		return false
+	}
+	if !t.passes() {
+		t.rest = 0
+		return true
+	}
+	t.rest = min(t.rest+1, maxRest)
+	t.wait = t.rest / 2
+	return false
+}
+
+func newSearch(ctx context.Context, e *edges, r *rotator) *search {
+	return &search{ctx: ctx, edges: e, rotator: r, conflicts: slices.Repeat([]float32{1}, int(e.n))}
+}
+
+// run searches until it has made limit branches in all. If that leaves the
+// verdict unknown, it can run again and keeps what it learned about conflicts.
+func (s *search) run(limit int) Answer {
+	root := len(s.edges.trail)
+	s.limit, s.stopped = limit, false
+	switch found := s.explore(); {
 	case found && s.edges.complete():
-		return Answer{Hamiltonian, s.edges.cycle(), "exhaustive search", s.branches}
+		return Answer{Hamiltonian, s.edges.cycle(), byExhaustion, s.branches}
 	case found:
-		return Answer{Hamiltonian, s.rotator.path, "path rotation", s.branches}
+		return Answer{Hamiltonian, s.rotator.path, byRotation, s.branches}
 	case s.stopped:
+		s.edges.undo(root)
 		return Answer{Unknown, nil, "out of time", s.branches}
 	}
-	return Answer{None, nil, "exhaustive search", s.branches}
+	return Answer{None, nil, byExhaustion, s.branches}
 }
 
 // explore reports whether a cycle was found. It recurses on choosing an edge
@@ -56,13 +77,12 @@ func (s *search) explore() bool {
 		if s.edges.complete() {
 			return true
 		}
-		if s.branches%stint == 0 {
+		if s.branches++; s.branches%stint == 0 {
 			if s.rotator.run(rotationsPerStint) {
 				return true
 			}
-			s.stopped = s.ctx.Err() != nil
+			s.stopped = s.branches >= s.limit || s.ctx.Err() != nil
 		}
-		s.branches++
 		arc, before := s.pickArc(), len(s.edges.trail)
 		if s.edges.choose(arc) && s.explore() {
 			return true
@@ -74,36 +94,50 @@ func (s *search) explore() bool {
 }
 
 func (s *search) viable() bool {
-	if !s.edges.propagate() || !s.factor.exists() {
+	if !s.edges.propagate() {
 		s.conflicts[s.edges.culprit]++
 		return false
 	}
-	return s.blocks.biconnected()
+	for i := range s.tests {
+		if s.tests[i].fails() {
+			s.conflicts[s.edges.culprit]++
+			return false
+		}
+	}
+	return true
 }
 
 // pickArc branches where the options are fewest and conflicts have been most
 // frequent, which keeps the search on the part of the graph that is to blame.
 func (s *search) pickArc() int32 {
 	e := s.edges
-	urgency := func(v int32) float32 {
-		options := e.degree[v] - e.taken[v]
-		if e.taken[v] == 0 {
-			options = options * (options - 1) / 2
-		}
-		return s.conflicts[v] / float32(options)
-	}
 	var vertex, arc int32
 	var highest float32
-	for v := range e.n {
-		if e.taken[v] < 2 && urgency(v) > highest {
-			vertex, highest = v, urgency(v)
+	for v, degree := range e.degree {
+		// A vertex of degree 2 has both of its edges.
+		if degree > 2 {
+			if urgency := s.urgency(int32(v)); urgency > highest {
+				vertex, highest = int32(v), urgency
+			}
 		}
 	}
 	highest = 0
 	for a := e.offsets[vertex]; a < e.offsets[vertex+1]; a++ {
-		if e.status[a] == free && urgency(e.heads[a]) > highest {
-			arc, highest = a, urgency(e.heads[a])
+		if e.status[a] == free {
+			if urgency := s.urgency(e.heads[a]); urgency > highest {
+				arc, highest = a, urgency
+			}
 		}
 	}
 	return arc
+}
+
+// urgency is the conflicts at v for each way to complete its pair of edges.
+func (s *search) urgency(v int32) float32 {
+	degree := s.edges.degree[v]
+	ways := degree - 1
+	if s.edges.taken[v] == 0 {
+		ways = ways * degree / 2
+	}
+	return s.conflicts[v] / float32(ways)
 }

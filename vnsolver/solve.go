@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 )
@@ -53,7 +54,7 @@ func Solve(ctx context.Context, g *graph.Graph) (Answer, error) {
 	if err := checkGraph(g); err != nil {
 		return Answer{}, err
 	}
-	answer := decide(ctx, g)
+	answer := decide(ctx, g, math.MaxInt)
 	switch {
 	case answer.Verdict == Hamiltonian:
 		if err := Verify(g, answer.Cycle); err != nil {
@@ -65,26 +66,44 @@ func Solve(ctx context.Context, g *graph.Graph) (Answer, error) {
 	return answer, nil
 }
 
-// decide runs its tests from the cheapest to the dearest.
-func decide(ctx context.Context, g *graph.Graph) Answer {
-	none := func(reason string) Answer { return Answer{Verdict: None, Reason: reason} }
-	if g.NumVertices() < 3 {
-		return none("fewer than three vertices")
+// The reasons that more than one stage can give.
+const byRotation, byExhaustion = "path rotation", "exhaustive search"
+
+// Most graphs are settled by a few rotations or branches for each vertex, and
+// sooner than the tests of the later stages could run.
+const firstRotations, firstBranches = 6, 8
+
+// decide runs its stages from the cheapest to the dearest.
+func decide(ctx context.Context, g *graph.Graph, maxBranches int) Answer {
+	n := g.NumVertices()
+	if n < 3 {
+		return Answer{Verdict: None, Reason: "fewer than three vertices"}
 	}
-	s := newSearch(ctx, g)
-	switch {
-	case !s.blocks.biconnected():
+	r := newRotator(g)
+	if r.run(firstRotations * n) {
+		return Answer{Verdict: Hamiltonian, Cycle: r.path, Reason: byRotation}
+	}
+	e := newEdges(g)
+	b, s := newBlocks(e), newSearch(ctx, e, r)
+	none := func(reason string) Answer { return Answer{None, nil, reason, s.branches} }
+	if !b.biconnected() {
 		return none("disconnected, or has a cut vertex")
-	case !s.edges.propagateAll():
+	}
+	if !e.propagateAll() {
 		return none("the edges forced by degree 2 conflict")
-	case !s.factor.exists():
+	}
+	if answer := s.run(firstBranches * n); answer.Verdict != Unknown {
+		return answer
+	}
+	f := newFactor(e)
+	if !f.exists() {
 		return none("no fractional 2-factor")
-	case s.rotator.run(firstRotations * g.NumVertices()):
-		return s.answer(true)
-	case hasScatteringSet(ctx, s.edges, s.blocks):
+	}
+	if b.findScatteringSet(ctx) {
 		return none("removing some vertices leaves too many pieces")
 	}
-	return s.answer(s.explore())
+	s.tests = []test{{passes: f.exists}, {passes: b.biconnected}}
+	return s.run(maxBranches)
 }
 
 // Verify returns nil if cycle is a Hamiltonian cycle of g, and otherwise says
