@@ -11,7 +11,7 @@ import (
 // minimum degree. Any further vertices are the halo.
 func (q *quotient) order(g *sparse, order []int32, watch *watch) {
 	q.load(g, len(order))
-	for q.left > q.haloSize {
+	for q.left > q.haloWeight {
 		if work := q.eliminate(); watch.stopsAfter(work, int(g.TotalWeight)-int(q.left)) {
 			return
 		}
@@ -22,26 +22,24 @@ func (q *quotient) order(g *sparse, order []int32, watch *watch) {
 // eliminate turns a variable of least degree into an element, updates the
 // variables in it, and returns a measure of the work.
 func (q *quotient) eliminate() (work int) {
-	for q.byDegree[q.minDegree] == none {
-		q.minDegree++
-	}
-	p := q.byDegree[q.minDegree]
+	p := q.byDegree.pop()
 	pivot := &q.nodes[p]
-	q.remove(pivot)
+	q.left -= q.weights[p]
+	q.weights[p] = 0
 	q.pivots = append(q.pivots, p)
-	q.left -= pivot.size
-	pivot.size = 0
 
 	q.formElement(p)
+	q.raiseFloor()
 	members := q.list(pivot)
-	work = q.weighOutside(members)
 	for _, v := range members {
+		q.byDegree.remove(v)
+		q.weighOutside(v, p)
+	}
+	for _, v := range members {
+		work += int(q.nodes[v].length)
 		q.updateVariable(v, p)
 	}
-	q.maxElement = max(q.maxElement, pivot.degree)
-	q.advanceStamp(q.maxElement + 1)
 	q.mergeTwins(members)
-	q.advanceStamp(1)
 	q.reinsert(pivot)
 	return work + 1
 }
@@ -54,99 +52,69 @@ func (q *quotient) formElement(p int32) {
 		q.compact()
 	}
 	old := q.list(pivot)
-	pivot.degree = 0
-	if pivot.elements == 0 {
-		pivot.length = int32(q.gather(pivot, old, old))
-		return
+	members, weight := old[:0], int32(0)
+	if pivot.elements > 0 {
+		members, pivot.start = q.lists[q.free:q.free], q.free
 	}
-	room, count := q.lists[q.free:], 0
 	for _, e := range old[:pivot.elements] {
-		count += q.gather(pivot, room[count:], q.list(&q.nodes[e]))
+		members, weight = gather(members, weight, q.list(&q.nodes[e]), q.weights)
 		q.absorb(e, p)
 	}
-	count += q.gather(pivot, room[count:], old[pivot.elements:])
-	pivot.start, pivot.length = q.free, int32(count)
-	q.free += uint32(count)
+	members, weight = gather(members, weight, old[pivot.elements:], q.weights)
+	if pivot.elements > 0 {
+		q.free += uint32(len(members))
+	}
+	pivot.length, pivot.degree, q.maxElement = int32(len(members)), weight, max(q.maxElement, weight)
 }
 
-// gather copies the variables that are not yet in the pivot's element.
-func (q *quotient) gather(pivot *node, to, from []int32) (count int) {
-	nodes := q.nodes
+// gather extends members, within their capacity, by the variables that are not
+// yet among them, and adds up their weight.
+//
+//go:noinline
+func gather(members []int32, weight int32, from, weights []int32) ([]int32, int32) {
+	count, room := len(members), members[:cap(members)]
 	for _, v := range from {
-		x := &nodes[v]
-		if x.size <= 0 {
-			continue
-		}
-		pivot.degree += x.size
-		x.size = -x.size
-		to[count] = v
-		count++
-		if v < q.halo {
-			q.remove(x)
+		if w := weights[v]; w > 0 {
+			weight += w
+			weights[v], room[count] = -w, v
+			count++
 		}
 	}
-	return count
+	return room[:count], weight
 }
 
+// absorb empties an element, whose weight then stays below the floor.
 func (q *quotient) absorb(e, into int32) {
-	q.nodes[e].mark, q.nodes[e].length, q.link[e] = 0, 0, into
+	q.nodes[e].length, q.nodes[e].degree, q.link[e] = 0, 0, into
 }
 
-// weighOutside leaves, in each element that shares a variable with the pivot's,
-// mark − stamp as the weight of its variables outside the pivot's.
-func (q *quotient) weighOutside(members []int32) (work int) {
-	nodes, stamp := q.nodes, q.stamp
-	for _, v := range members {
-		x := &nodes[v]
-		negatedSize := x.size
-		for _, e := range q.lists[x.start : x.start+uint32(x.elements)] {
-			element := &nodes[e]
-			mark := element.mark
-			if mark < stamp {
-				if mark == 0 {
-					continue
-				}
-				mark = stamp + element.degree
-			}
-			element.mark = mark + negatedSize
+// weighOutside takes v, a member of p, off the weight of its other elements. One
+// with nothing left outside p is absorbed, though p was not in it.
+func (q *quotient) weighOutside(v, p int32) {
+	x, weights, floor := &q.nodes[v], q.weights, q.floor
+	negated := weights[v]
+	for _, e := range q.lists[x.start : x.start+uint32(x.elements)] {
+		weight := weights[e]
+		if weight < floor {
+			weight = floor + q.nodes[e].degree
 		}
-		work += int(x.length)
+		if weights[e] = weight + negated; weight+negated == floor {
+			q.absorb(e, p)
+		}
 	}
-	return work
 }
 
 // updateVariable drops from v's list whatever the new element p covers, adds
 // p, and bounds the weight of v's neighbors outside p.
 func (q *quotient) updateVariable(v, p int32) {
-	nodes, stamp := q.nodes, q.stamp
-	x := &nodes[v]
+	x := &q.nodes[v]
 	list := q.list(x)
-	var outside, hash, kept int
-	for _, e := range list[:x.elements] {
-		switch mark := nodes[e].mark; {
-		case mark > stamp:
-			outside += int(mark - stamp)
-			hash += int(e)
-			list[kept] = e
-			kept++
-		case mark == stamp: // all of e lies in p, though p was not in e
-			q.absorb(e, p)
-		}
-	}
-	elements := kept
-	for _, u := range list[x.elements:] {
-		size := nodes[u].size
-		list[kept] = u
-		if size > 0 {
-			outside += int(size)
-			hash += int(u)
-			kept++
-		}
-	}
+	elements, inElements, elementHash := prune(list[:x.elements], 0, 0, q.weights, q.floor)
+	kept, inVariables, variableHash := prune(list, int(x.elements), elements, q.weights, 0)
 	if kept == 0 && v < q.halo {
 		// With no neighbor outside p, v can follow p without any fill.
-		nodes[p].degree += x.size
-		q.left += x.size
+		q.nodes[p].degree += q.weights[v]
+		q.left += q.weights[v]
 		q.merge(v, p)
 		return
 	}
@@ -155,12 +123,27 @@ func (q *quotient) updateVariable(v, p int32) {
 	list[elements] = list[0]
 	list[0] = p
 	x.length, x.elements = int32(kept+1), int32(elements+1)
-	x.degree, x.previous = int32(min(int(x.degree), outside)), int32(hash)
+	x.degree, x.hash = int32(min(int(x.degree), inElements+inVariables)), elementHash+variableHash
+}
+
+// prune moves the entries from read on that weigh more than floor down to write.
+// It returns where they end, their weight above floor, and their sum.
+//
+// Most of the time is spent here. Inlined, the loop would run out of registers.
+//
+//go:noinline
+func prune(list []int32, read, write int, weights []int32, floor int32) (end, weight int, sum int32) {
+	for _, u := range list[read:] {
+		if w := weights[u]; w > floor {
+			list[write] = u
+			write, weight, sum = write+1, weight+int(w-floor), sum+u
+		}
+	}
+	return write, weight, sum
 }
 
 func (q *quotient) merge(v, into int32) {
-	x := &q.nodes[v]
-	x.size, x.length, x.elements, q.link[v] = 0, 0, 0, into
+	q.nodes[v].length, q.weights[v], q.link[v] = 0, 0, into
 }
 
 // mergeTwins makes one supervariable of members with equal lists. The hash
@@ -169,25 +152,25 @@ func (q *quotient) mergeTwins(members []int32) {
 	if len(members) < 2 {
 		return
 	}
-	width := bits.Len(uint(len(members))) + 1
+	width := bits.Len(uint(len(members))) + 2
 	q.buckets = csr.Zeroed(q.buckets, 1<<width)
 	nodes, buckets := q.nodes, q.buckets
 	for _, v := range slices.Backward(members) {
 		x := &nodes[v]
-		if x.size == 0 || v >= q.halo {
+		if x.length == 0 || v >= q.halo {
 			continue
 		}
 		// Buckets hold a variable plus one, so that zero is none.
-		bucket := &buckets[uint32(x.previous)*0x9e3779b9>>(32-width)]
+		bucket := &buckets[uint32(x.hash)*0x9e3779b9>>(32-width)]
 		twin := *bucket - 1
-		for twin != none && (nodes[twin].previous != x.previous || !q.sameList(x, &nodes[twin])) {
-			twin = nodes[twin].next
+		for twin != none && (nodes[twin].hash != x.hash || !q.sameList(x, &nodes[twin])) {
+			twin = nodes[twin].chain
 		}
 		if twin == none {
-			x.next, *bucket = *bucket-1, v+1
+			x.chain, *bucket = *bucket-1, v+1
 			continue
 		}
-		nodes[twin].size += x.size
+		q.weights[twin] += q.weights[v]
 		q.merge(v, twin)
 	}
 }
@@ -196,33 +179,34 @@ func (q *quotient) sameList(x, y *node) bool {
 	if x.length != y.length || x.elements != y.elements {
 		return false
 	}
-	q.advanceStamp(1)
-	nodes, stamp := q.nodes, q.stamp
-	for _, u := range q.list(x)[1:] {
-		nodes[u].mark = stamp
+	first, second := q.list(x), q.list(y)
+	if slices.Equal(first, second) {
+		return true
 	}
-	for _, u := range q.list(y)[1:] {
-		if nodes[u].mark != stamp {
-			return false
-		}
+	for _, u := range first {
+		q.inList[u] = true
 	}
-	return true
+	same := !slices.ContainsFunc(second, func(u int32) bool { return !q.inList[u] })
+	for _, u := range first {
+		q.inList[u] = false
+	}
+	return same
 }
 
 // reinsert completes the degrees of the pivot's remaining variables.
 func (q *quotient) reinsert(pivot *node) {
 	members, kept := q.list(pivot), 0
 	for _, v := range members {
-		x := &q.nodes[v]
-		if x.size == 0 {
+		weight := -q.weights[v]
+		if weight == 0 {
 			continue
 		}
-		x.size = -x.size
-		if v < q.halo {
-			q.insert(v, min(x.degree, q.left-pivot.degree)+pivot.degree-x.size)
-		}
-		members[kept] = v
+		q.weights[v], members[kept] = weight, v
 		kept++
+		if x := &q.nodes[v]; v < q.halo {
+			x.degree = min(x.degree, q.left-pivot.degree) + pivot.degree - weight
+			q.byDegree.insert(v, x.degree)
+		}
 	}
 	pivot.length = int32(kept)
 }
@@ -231,30 +215,30 @@ func (q *quotient) reinsert(pivot *node) {
 // changes no fill and keeps related vertices together. Each pivot comes with
 // the variables merged into it, and the dense variables come last.
 func (q *quotient) number(order []int32) {
-	steps := len(q.pivots)
-	parent, lengths := make([]int32, steps+1), make([]int32, steps+1)
-	for v := range order {
-		q.nodes[v].mark = int32(steps)
+	last := int32(len(q.pivots))
+	parent, lengths := make([]int32, last+1), make([]int32, last+1)
+	stepOf := q.weights[:len(order)] // which have served their purpose
+	for v := range stepOf {
+		stepOf[v] = last
 	}
-	parent[steps] = none
-	for step := steps - 1; step >= 0; step-- {
-		p := q.pivots[step]
-		q.nodes[p].mark, parent[step] = int32(step), none
+	parent[last] = none
+	for step, p := range slices.Backward(q.pivots) {
+		stepOf[p], parent[step] = int32(step), none
 		if q.link[p] != none {
-			parent[step], q.link[p] = q.nodes[q.link[p]].mark, none
+			parent[step], q.link[p] = stepOf[q.link[p]], none
 		}
 	}
-	for v := range order {
-		q.nodes[v].mark = q.nodes[root(q.link, int32(v))].mark
-		lengths[q.nodes[v].mark]++
+	for v := range stepOf {
+		stepOf[v] = stepOf[root(q.link, int32(v))]
+		lengths[stepOf[v]]++
 	}
 	next := layOut(parent, lengths)
 	for step, p := range q.pivots {
 		order[next[step]] = p
 		next[step]++
 	}
-	for v := range order {
-		if step := q.nodes[v].mark; q.link[v] != none || int(step) == steps {
+	for v, step := range stepOf {
+		if q.link[v] != none || step == last {
 			order[next[step]] = int32(v)
 			next[step]++
 		}

@@ -20,8 +20,8 @@ type Method int
 const (
 	// Natural keeps the graph's own numbering.
 	Natural Method = iota
-	// RCM is reverse Cuthill–McKee from a pseudo-peripheral vertex (George and
-	// Liu, 1979). It narrows the band.
+	// RCM is reverse Cuthill–McKee (George, 1971) from a pseudo-peripheral
+	// vertex. It narrows the band.
 	RCM
 	// ND is nested dissection (George, 1973) with multilevel vertex separators.
 	// It gives the least fill on large meshes.
@@ -80,7 +80,7 @@ func Compute(ctx context.Context, g *graph.Graph, method Method, options Options
 	if g == nil {
 		return nil, errNoGraph
 	}
-	order := make([]int32, g.NumVertices())
+	order := make([]int32, g.NumVertices(), g.NumVertices()+1)
 	watch := &watch{ctx: ctx, progress: options.Progress, total: len(order)}
 	switch method {
 	case Natural:

@@ -16,18 +16,25 @@ type quotient struct {
 	lists []int32 // every node's list, with gaps, and then free room
 	free  uint32
 
+	// weights is all that the inner loops read, so it lies apart from the nodes.
+	//
+	// For a variable it counts the vertices merged into it. It is negated while
+	// the variable is in the pivot's element, and 0 once the variable is gone.
+	// For an element that meets the pivot's, it is floor plus the weight of its
+	// variables outside the pivot's. For any other element it is below floor.
+	weights []int32
+	floor   int32
+
 	// Variables from this number on are a halo: they count toward degrees, but
 	// are never eliminated.
-	halo int32
+	halo       int32
+	haloWeight int32
+	left       int32 // the weight of all variables
 
-	byDegree  []int32 // the first variable of each degree
-	minDegree int32   // no variable has a lower degree
-	left      int32   // the weight of the variables, with the halo's
-	haloSize  int32
-
-	stamp      int32 // above every mark of an earlier step
-	maxElement int32
+	byDegree   degreeLists
+	maxElement int32 // the greatest weight that an element has had
 	buckets    []int32
+	inList     []bool
 
 	pivots []int32
 	// link leads from a merged variable to the one that it is eliminated with,
@@ -35,20 +42,14 @@ type quotient struct {
 	link []int32
 }
 
-// node is a variable or an element. Its fields fill half a cache line, as each
-// visit reads several of them and the visits jump about.
+// node is a variable or an element.
 type node struct {
 	start    uint32 // of the list: a variable's elements and then its variables, or an element's variables
 	length   int32
 	elements int32 // how many entries of a variable's list are elements
-	// size is the weight of a variable with those merged into it. It is negated
-	// while the variable is in the pivot's element, and 0 once it is gone.
-	size   int32
-	degree int32 // a bound on the weight of a variable's neighbors, or the weight of an element's variables
-	mark   int32 // 0 for an absorbed element
-	// The list of variables of one degree. While the variable is in the pivot's
-	// element, they hold a hash chain and its hash.
-	next, previous int32
+	degree   int32 // a bound on the weight of a variable's neighbors, or the weight of an element's variables
+	// The hash of a variable's list, and the next variable in its bucket.
+	hash, chain int32
 }
 
 func (q *quotient) list(x *node) []int32 { return q.lists[x.start : x.start+uint32(x.length)] }
@@ -60,60 +61,36 @@ func (q *quotient) list(x *node) []int32 { return q.lists[x.start : x.start+uint
 func (q *quotient) load(g *sparse, inner int) {
 	n, entries := g.Len(), len(g.Neighbors)
 	*q = quotient{
-		nodes: csr.Resize(q.nodes, n), lists: csr.Resize(q.lists, entries+entries/4+n), link: csr.Resize(q.link, n),
-		byDegree: csr.Resize(q.byDegree, int(g.TotalWeight)+1), buckets: q.buckets, pivots: csr.Resize(q.pivots, inner)[:0],
-		free: uint32(entries), halo: int32(inner), stamp: 2,
+		nodes: csr.Resize(q.nodes, n), weights: csr.Resize(q.weights, n), link: csr.Resize(q.link, n), inList: csr.Zeroed(q.inList, n),
+		lists: csr.Resize(q.lists, entries+entries/4+n), pivots: csr.Resize(q.pivots, inner)[:0], byDegree: q.byDegree, buckets: q.buckets,
+		free: uint32(entries), halo: int32(inner), floor: 1,
 	}
 	copy(q.lists, g.Neighbors)
 	dense := int32(max(16, 10*math.Sqrt(float64(n))))
 	for v := range int32(n) {
-		x := node{start: uint32(g.Offsets[v]), length: g.Offsets[v+1] - g.Offsets[v], size: int32(g.VertexWeight(v)), mark: 1}
-		if x.length > dense {
-			x.length, x.size = 0, 0
+		length, weight := g.Offsets[v+1]-g.Offsets[v], int32(g.VertexWeight(v))
+		if length > dense {
+			length, weight = 0, 0
 		}
 		if v >= q.halo {
-			q.haloSize += x.size
+			q.haloWeight += weight
 		}
-		q.nodes[v], q.link[v] = x, none
-		q.left += x.size
+		q.nodes[v], q.weights[v], q.link[v] = node{start: uint32(g.Offsets[v]), length: length, degree: length}, weight, none
+		q.left += weight
 	}
-	for degree := range q.byDegree {
-		q.byDegree[degree] = none
-	}
+	q.byDegree.reset(n, int(q.left))
+	allWeighOne := int(q.left) == n && len(g.VertexWeights) == 0
 	for v := range q.halo {
-		if x := &q.nodes[v]; x.size > 0 {
-			q.insert(v, q.weigh(q.list(x), int(q.left) == n && len(g.VertexWeights) == 0))
+		x := &q.nodes[v]
+		if !allWeighOne {
+			x.degree = 0
+			for _, u := range q.list(x) {
+				x.degree += q.weights[u]
+			}
 		}
-	}
-}
-
-func (q *quotient) weigh(variables []int32, allWeighOne bool) (weight int32) {
-	if allWeighOne {
-		return int32(len(variables))
-	}
-	for _, v := range variables {
-		weight += q.nodes[v].size
-	}
-	return weight
-}
-
-func (q *quotient) insert(v, degree int32) {
-	x, first := &q.nodes[v], q.byDegree[degree]
-	x.degree, x.previous, x.next = degree, none, first
-	if first != none {
-		q.nodes[first].previous = v
-	}
-	q.byDegree[degree], q.minDegree = v, min(q.minDegree, degree)
-}
-
-func (q *quotient) remove(x *node) {
-	if x.next != none {
-		q.nodes[x.next].previous = x.previous
-	}
-	if x.previous != none {
-		q.nodes[x.previous].next = x.next
-	} else {
-		q.byDegree[x.degree] = x.next
+		if q.weights[v] > 0 {
+			q.byDegree.insert(v, x.degree)
+		}
 	}
 }
 
@@ -138,15 +115,15 @@ func (q *quotient) compact() {
 	q.free = write
 }
 
-// advanceStamp invalidates all marks below stamp+by without touching them,
-// unless the next step could overflow.
-func (q *quotient) advanceStamp(by int32) {
-	if int64(q.stamp)+int64(by)+int64(len(q.byDegree)) < math.MaxInt32 {
-		q.stamp += by
+// raiseFloor outdates the weights of all elements without touching them, unless
+// the next step could overflow.
+func (q *quotient) raiseFloor() {
+	if int64(q.floor)+2*int64(q.maxElement) < math.MaxInt32 {
+		q.floor += q.maxElement + 1
 		return
 	}
-	for v := range q.nodes {
-		q.nodes[v].mark = min(q.nodes[v].mark, 1)
+	for _, e := range q.pivots {
+		q.weights[e] = 0
 	}
-	q.stamp = 2
+	q.floor = 1
 }

@@ -2,75 +2,82 @@ package order
 
 import "slices"
 
-// maxSweeps bounds the search for a peripheral vertex, which nearly always
-// ends after three, and so keeps the time linear.
-const maxSweeps = 8
+// A vertex is unseen, then seen by the search, and then placed.
+const (
+	unseen uint8 = iota
+	searched
+	placed
+)
 
 // sweeper runs the breadth-first searches of Cuthill–McKee.
 type sweeper struct {
 	g     *sparse
-	seen  []uint8 // the last sweep of its component that reached each vertex
+	state []uint8
 	keys  []uint64
 	watch *watch
 	done  int
 }
 
+// reverseCuthillMcKee searches each component once for a vertex of low degree
+// at its far end, and numbers it from there. Searching on from that vertex, as
+// George and Liu do, takes longer and gave no narrower bands.
+//
+// It needs capacity for one entry past the end of order.
 func reverseCuthillMcKee(g *sparse, order []int32, watch *watch) {
-	s := sweeper{g: g, seen: make([]uint8, len(order)), watch: watch}
+	s := sweeper{g: g, state: make([]uint8, len(order)), watch: watch}
 	for v := range int32(len(order)) {
-		if s.seen[v] != 0 {
+		if s.state[v] != unseen {
 			continue
 		}
-		size := s.orderComponent(v, order[s.done:])
-		if size == 0 {
+		queue := order[s.done : len(order)+1]
+		farthest := s.sweep(v, queue, searched)
+		if farthest == nil {
 			return
 		}
-		s.done += size
+		start := slices.MinFunc(farthest, func(u, v int32) int { return int(s.degree(u) - s.degree(v)) })
+		if s.sweep(start, queue, placed) == nil {
+			return
+		}
 	}
 	slices.Reverse(order)
 }
 
-// orderComponent restarts from the far end of each sweep until the sweeps get
-// no deeper. The last of them is the order, so none is spent on searching
-// alone. It returns the component's size, or 0 if cancelled.
-func (s *sweeper) orderComponent(root int32, queue []int32) int {
-	deepest := 0
-	for sweep := uint8(1); ; sweep++ {
-		size, lastLevel, depth := s.sweep(root, queue, sweep)
-		if depth <= deepest || depth == size || sweep == maxSweeps {
-			return size
-		}
-		deepest = depth
-		root = slices.MinFunc(queue[lastLevel:size], func(u, v int32) int { return int(s.degree(u) - s.degree(v)) })
-	}
-}
-
-// sweep lists root's component level by level. From the second sweep on, the
-// vertices that one vertex discovers follow each other by rising degree.
-func (s *sweeper) sweep(root int32, queue []int32, sweep uint8) (size, lastLevel, depth int) {
-	seen, offsets, neighbors := s.seen, s.g.Offsets, s.g.Neighbors
-	queue[0], seen[root], size = root, sweep, 1
-	for head, levelEnd := 0, 0; head < size; head++ {
-		if head == levelEnd {
-			lastLevel, levelEnd = head, size
-			depth++
-		}
-		v, first := queue[head], size
-		row := neighbors[offsets[v]:offsets[v+1]]
-		for _, u := range row {
-			if seen[u] != sweep {
-				seen[u], queue[size] = sweep, u
-				size++
+// sweep lists root's component level by level, and returns the last level, or
+// nil if cancelled. When it places them, the vertices that one vertex discovers
+// follow each other by rising degree.
+func (s *sweeper) sweep(root int32, queue []int32, state uint8) (level []int32) {
+	queue[0], s.state[root] = root, state
+	for start, size := 0, 1; start < size; {
+		level, start = queue[start:size], size
+		for _, v := range level {
+			row := s.g.Row(v)
+			found := discover(queue[size:], row, s.state, state)
+			if state == placed && found > 1 {
+				s.sortByDegree(queue[size:][:found])
+			}
+			if size += found; s.watch.stopsAfter(len(row)+1, s.done) {
+				return nil
 			}
 		}
-		if sweep > 1 && size-first > 1 {
-			s.sortByDegree(queue[first:size])
-		}
-		if s.watch.stopsAfter(len(row)+1, s.done) {
-			return 0, 0, 0
+		if state == placed {
+			s.done += len(level)
 		}
 	}
-	return size, lastLevel, depth
+	return level
+}
+
+// discover brings a row's vertices to a state, and queues those that were one
+// short of it. It writes them all, so that there is no branch to mispredict.
+// Inlined, the loop would run out of registers.
+//
+//go:noinline
+func discover(queue, row []int32, states []uint8, state uint8) (found int) {
+	for _, u := range row {
+		queue[found] = u
+		found += int(state - states[u])
+		states[u] = state
+	}
+	return found
 }
 
 func (s *sweeper) degree(v int32) int32 { return s.g.Offsets[v+1] - s.g.Offsets[v] }
