@@ -91,12 +91,14 @@ func (q *quotient) absorb(e, into int32) {
 // weighOutside takes v, a member of p, off the weight of its other elements. One
 // with nothing left outside p is absorbed, though p was not in it.
 func (q *quotient) weighOutside(v, p int32) {
-	x, weights, floor := &q.nodes[v], q.weights, q.floor
+	nodes, floor := q.nodes, q.floor
+	x, weights := &nodes[v], q.weights[:len(nodes)]
 	negated := weights[v]
 	for _, e := range q.lists[x.start : x.start+uint32(x.elements)] {
-		weight := weights[e]
+		// Loading both lets the choice compile without a branch.
+		weight, whole := weights[e], floor+nodes[e].degree
 		if weight < floor {
-			weight = floor + q.nodes[e].degree
+			weight = whole
 		}
 		if weights[e] = weight + negated; weight+negated == floor {
 			q.absorb(e, p)

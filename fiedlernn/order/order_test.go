@@ -118,6 +118,48 @@ func TestFillReducingOrdersBeatTheBand(t *testing.T) {
 	}
 }
 
+func TestDissectionBeatsMinimumDegreeOnASolid(t *testing.T) {
+	g := generate.Mesh3D.Graph(10000, 1)
+	if nd, amd := fill(t, g, order.ND), fill(t, g, order.AMD); float64(nd) > 0.9*float64(amd) {
+		t.Errorf("ND fills %d and AMD %d", nd, amd)
+	}
+}
+
+func TestDissectionCopesWithAwkwardShapes(t *testing.T) {
+	for name, test := range map[string]struct {
+		g       *graph.Graph
+		perEdge int64
+	}{
+		"nothing":   {&graph.Graph{}, 1},
+		"isolated":  {generate.Empty(5000), 1},
+		"star":      {generate.Star(5000), 1},
+		"complete":  {generate.Complete(200), 1},
+		"barbell":   {generate.Barbell(90, 70), 1},
+		"triangles": {generate.Union(slices.Repeat([]*graph.Graph{generate.Cycle(3)}, 2000)...), 1},
+		"path":      {generate.Path(5000), 2},
+	} {
+		if got, most := fill(t, shuffled(test.g), order.ND), test.perEdge*int64(test.g.NumEdges()); got > most {
+			t.Errorf("%s: fill %d, want at most %d", name, got, most)
+		}
+	}
+}
+
+func TestDissectionDependsOnTheSeedAndNotOnThreads(t *testing.T) {
+	for _, family := range generate.Families() {
+		g := family.Graph(6000, 1)
+		dissect := func(seed uint64, threads int) []int {
+			sequence, err := order.Compute(t.Context(), g, order.ND, order.Options{Seed: seed, Threads: threads})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return sequence
+		}
+		if first := dissect(1, 1); !slices.Equal(first, dissect(1, 8)) || slices.Equal(first, dissect(2, 1)) {
+			t.Errorf("%v: want one order for any number of threads, and another for another seed", family)
+		}
+	}
+}
+
 func TestRCMRecoversTheBand(t *testing.T) {
 	for want, g := range map[int]*graph.Graph{
 		0:  generate.Empty(4),
