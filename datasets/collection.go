@@ -35,7 +35,11 @@ func (m Matrix) Read(ctx context.Context) (*graph.Graph, error) {
 	case m.path == "":
 		return nil, fmt.Errorf("matrix %q has no graph", m.Name)
 	}
-	return graphio.ReadFile(m.path)
+	file, err := graphio.Load(ctx, m.path, graphio.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return file.Graph, nil
 }
 
 // Collection is a list of matrices to build a corpus from.

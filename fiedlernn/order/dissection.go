@@ -97,7 +97,7 @@ func (d *dissection) dissect(w *dissector, p piece) {
 	if d.ctx.Err() != nil {
 		return
 	}
-	if len(p.run) <= d.leafSize || !d.separate(w, p) {
+	if len(p.run) <= d.leafSize || len(p.graph.Neighbors) == 0 || !d.separate(w, p) {
 		w.leaf.order(d.whole, p.run, &watch{ctx: d.ctx})
 		d.report(len(p.run))
 		return

@@ -34,12 +34,12 @@ func (f *fetcher) unpack(ctx context.Context, archive string, j job) error {
 	if err != nil {
 		return err
 	}
-	g, err := graphio.ReadFile(staged)
+	file, err := graphio.Load(ctx, staged, graphio.Options{})
 	if err != nil {
 		return err
 	}
-	if int64(g.NumVertices()) != j.Rows {
-		return fmt.Errorf("the matrix has %d rows, and the index says %d", g.NumVertices(), j.Rows)
+	if rows := file.Graph.NumVertices(); int64(rows) != j.Rows {
+		return fmt.Errorf("the matrix has %d rows, and the index says %d", rows, j.Rows)
 	}
 	if err := os.MkdirAll(filepath.Dir(j.path), 0o755); err != nil {
 		return err
