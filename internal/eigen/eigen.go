@@ -57,6 +57,9 @@ func Lowest(ctx context.Context, g *csr.Graph[float64], mass []float64, options 
 	for i, v := range f.order {
 		ordered[i] = massScale * mass[v]
 	}
+	if options.Count > 1 {
+		f.temper(ordered, options.Count)
+	}
 	// At least one vector beyond the wanted ones keeps the next eigenvalue
 	// from slowing them down or standing in for them.
 	space := newSubspace(f.permute(g, scale, options.Threads), ordered, options.Count/4+1, options.Threads)
@@ -82,7 +85,7 @@ func unitScale(values []float64) float64 {
 }
 
 // startNoise is the length of the noise that is added to an estimate.
-var StartNoise = 0.05
+const startNoise = 0.05
 
 // start fills x with the estimate plus noise. An estimate can miss the Fiedler
 // vector altogether, and the iteration would then settle on a later one. Noise
@@ -107,7 +110,7 @@ func (it *iteration) start(ctx context.Context, estimate []vec.Row) {
 			}
 		}
 		for lane, square := range scale {
-			scale[lane] = StartNoise * math.Sqrt(it.totalMass/max(square, math.SmallestNonzeroFloat64))
+			scale[lane] = startNoise * math.Sqrt(it.totalMass/max(square, math.SmallestNonzeroFloat64))
 		}
 		for i, v := range it.factor.order {
 			for lane := range scale {

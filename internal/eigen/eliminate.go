@@ -11,15 +11,16 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 )
 
-var (
+const (
 	// eligible is the share of the vertices, by lowest degree, that a round
 	// may eliminate.
-	Eligible = 0.25
-	// A vertex of at most this many neighbors is replaced by twice as many
+	eligible = 0.25
+	// A vertex of at most smallStar neighbors is replaced by twice as many
 	// edges, which makes the factor far more accurate on meshes. Doing so for
 	// all would make it dense on expanders.
-	SmallStar = 8
-	Window    = 1024
+	smallStar = 8
+	// windowSize vertices are looked at together, while they are in the cache.
+	windowSize = 1024
 )
 
 // eliminator computes a [factor].
@@ -45,7 +46,7 @@ func factorize(ctx context.Context, g *csr.Graph[float64], scale float64) (*fact
 	}
 	for round := int32(1); len(left) > 0; round++ {
 		limit, kept := e.degreeLimit(left), left[:0]
-		for window := range slices.Chunk(left, Window) {
+		for window := range slices.Chunk(left, windowSize) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
@@ -80,7 +81,7 @@ func (e *eliminator) degreeLimit(left []int32) int32 {
 		sample[i] = e.nodes[left[e.random.Uint64()%uint64(len(left))]].degree
 	}
 	slices.Sort(sample[:])
-	return max(sample[int(Eligible*float64(len(sample)))], 3)
+	return max(sample[int(eligible*float64(len(sample)))], 3)
 }
 
 // detach takes v out of the graph, and keeps its neighbors in for this round.
@@ -105,7 +106,7 @@ func (e *eliminator) eliminate(v int32) {
 	}
 	e.factor.add(v, star, e.tails[0])
 	samples := 1
-	if len(star) <= SmallStar {
+	if len(star) <= smallStar {
 		samples = 2
 	}
 	for i, spoke := range star {

@@ -1,6 +1,8 @@
 package eigen
 
 import (
+	"slices"
+
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 	"github.com/fiedlernn/fiedlernn/internal/vec"
@@ -81,6 +83,27 @@ func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.
 		}
 	})
 	return a
+}
+
+// temper shifts the factor toward that of L + σM, for a σ far below the
+// count-th eigenvalue. Without that, an almost disconnected graph's first
+// eigenvector would drown out the later ones in every solution.
+func (f *factor) temper(mass []float64, count int) {
+	// A pivot over the mass that its vertex has gathered is roughly an
+	// eigenvalue.
+	gathered, values := make([]vec.Quad, len(mass)), make([]float64, len(mass)-1)
+	for i := range gathered {
+		gathered[i][0] = mass[i]
+	}
+	vec.Quads.Scatter(gathered, &f.Sparse, 0, len(mass))
+	for i := range values {
+		values[i] = 1 / (f.inversePivots[i] * gathered[i][0])
+	}
+	slices.Sort(values)
+	shift := 1e-3 * values[count-1]
+	for i := range values {
+		f.inversePivots[i] /= 1 + shift*gathered[i][0]*f.inversePivots[i]
+	}
 }
 
 // solve replaces x by an approximate solution of Ly = x.

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -16,9 +17,20 @@ const (
 	rounding = 4 * 0x1p-52
 	// settled is the relative change below which an eigenvalue stands still.
 	settled = 1e-11
+	// tiny stands in for a value that rounding has made zero or negative.
+	tiny = 1e-100
 	// patience is the number of iterations allowed without any improvement.
 	patience = 200
+	// maxDrift keeps the errors in the Gram matrices well below [dependent].
+	maxDrift = 1e4
+	// mildLoss is the cancellation of ordinary steps, which does not compound.
+	mildLoss = 30
+	// leak is the share of the last wanted vector that a step's rounding can
+	// mix into the earlier ones. It matters where their values are far smaller.
+	leak = 1e-10
 )
+
+var errUnresolved = fmt.Errorf("%w: the edge weights span more than a float64 can resolve", ErrNotConverged)
 
 // iteration is the state of LOBPCG.
 type iteration struct {
@@ -33,42 +45,45 @@ type iteration struct {
 	// grams projects the problem on all panels. Between steps it holds the
 	// products of p with itself, which follow from the step before.
 	grams pencil
+	// drift is the error of those products, in units of rounding.
+	drift float64
 }
 
 func newIteration(s *subspace, f *factor, options Options) *iteration {
 	return &iteration{
 		subspace: s, Options: options, factor: f, totalMass: floats.Sum(s.mass),
 		values: make([]vec.Quad, len(s.x)), previous: make([]vec.Quad, len(s.x)), grams: newPencil(4 * len(s.panels)),
+		drift: 1,
 	}
 }
 
 func (it *iteration) run(ctx context.Context) error {
 	// The first step only turns the start into Ritz vectors.
 	it.residuals(ctx, it.values)
-	best, improved, done := math.Inf(1), 0, 0.0
-	for it.step(ctx) && ctx.Err() == nil {
-		excess, moving := it.measure(it.residuals(ctx, it.values))
-		if ctx.Err() != nil || excess <= 1 {
-			return ctx.Err()
+	leastExcess, leastTrace, improved, done := math.Inf(1), math.Inf(1), 0, 0.0
+	for ctx.Err() == nil {
+		if err := it.step(ctx); err != nil {
+			return err
 		}
-		if excess < best || moving {
-			best, improved = min(best, excess), it.steps
+		excess, trace, err := it.measure(it.residuals(ctx, it.values))
+		if err := cmp.Or(ctx.Err(), err); err != nil || excess <= 1 {
+			return err
+		}
+		if excess < leastExcess || trace < (1-settled)*leastTrace {
+			leastExcess, leastTrace, improved = min(leastExcess, excess), min(leastTrace, trace), it.steps
 		}
 		if it.steps >= it.MaxIterations || it.steps > improved+patience {
 			return fmt.Errorf("%w: after %d iterations the residual is %.3g times the tolerance", ErrNotConverged, it.steps, excess)
 		}
 		if it.Progress != nil {
-			done = max(done, 1-math.Log(excess)/math.Log(max(100/it.Tolerance, 2)))
+			done = max(done, 1-math.Log(excess)/math.Log(100/it.Tolerance))
 			it.Progress(done)
 		}
 		it.precondition(ctx, it.w)
 		it.projectCorrections(ctx)
 		it.steps++
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return fmt.Errorf("%w: the edge weights span more than a float64 can resolve", ErrNotConverged)
+	return ctx.Err()
 }
 
 func (it *iteration) precondition(ctx context.Context, panels []panel) {
@@ -80,29 +95,58 @@ func (it *iteration) precondition(ctx context.Context, panels []panel) {
 	it.center(ctx, panels, it.totalMass)
 }
 
-// step moves x to the best vectors in the span of all panels. It reports
-// whether there are enough of them.
-func (it *iteration) step(ctx context.Context) bool {
+// step moves x to the best vectors in the span of all panels.
+func (it *iteration) step(ctx context.Context) error {
 	it.collect(it.grams)
 	width, last := 4*len(it.x), it.Count-1
-	best := it.grams.lowest(width, it.grams.stiffness.At(last, last)/it.grams.mass.At(last, last))
-	if best == nil {
-		return false
+	best := it.grams.lowest(width, max(it.grams.stiffness.At(last, last)/it.grams.mass.At(last, last), rounding*rounding))
+	if best == nil || floats.Norm(best.RawRowView(last), 1) == 0 {
+		return errUnresolved
 	}
 	it.advance(ctx, toBlocks(best))
 	copy(it.previous, it.values)
 	for k := range width {
-		it.values[k/4][k%4] = mat.Inner(best.RowView(k), it.grams.stiffness, best.RowView(k))
+		it.values[k/4][k%4] = max(mat.Inner(best.RowView(k), it.grams.stiffness, best.RowView(k)), tiny)
 		clear(best.RawRowView(k)[:width])
 	}
-	steps := it.grams.restrict(best)
-	it.grams.stiffness.Zero()
-	it.grams.mass.Zero()
-	for k := range width {
-		copy(it.grams.stiffness.RawRowView(2*width + k)[2*width:], steps.stiffness.RawRowView(k))
-		copy(it.grams.mass.RawRowView(2*width + k)[2*width:], steps.mass.RawRowView(k))
+	if !it.carrySteps(best) {
+		for _, p := range it.p {
+			clear(p)
+		}
+		it.center(ctx, it.x, it.totalMass)
 	}
-	return it.values[last/4][last%4] > 0
+	return nil
+}
+
+// carrySteps empties grams but for the products of the new p with itself, which
+// it derives from the combinations that made p. That saves a sparse product,
+// but cancellation compounds their error. Once it has grown too large,
+// carrySteps keeps nothing and reports false, and the iteration forgets p.
+func (it *iteration) carrySteps(combinations *mat.Dense) bool {
+	width, _ := combinations.Dims()
+	old, steps := it.grams, it.grams.restrict(combinations)
+	drift := 1.0
+	for k := range width {
+		var stiffness, mass float64
+		for i, c := range combinations.RawRowView(k) {
+			stiffness += c * c * old.stiffness.At(i, i)
+			mass += c * c * old.mass.At(i, i)
+		}
+		if loss := max(stiffness/max(steps.stiffness.At(k, k), tiny), mass/max(steps.mass.At(k, k), tiny)); loss > mildLoss {
+			drift = max(drift, loss*it.drift)
+		}
+	}
+	old.stiffness.Zero()
+	old.mass.Zero()
+	if it.drift = drift; drift > maxDrift {
+		it.drift = 1
+		return false
+	}
+	for k := range width {
+		copy(old.stiffness.RawRowView(2*width + k)[2*width:], steps.stiffness.RawRowView(k))
+		copy(old.mass.RawRowView(2*width + k)[2*width:], steps.mass.RawRowView(k))
+	}
+	return true
 }
 
 // toBlocks cuts combinations, given as rows, into the form of [subspace.advance].
@@ -120,28 +164,35 @@ func toBlocks(combinations *mat.Dense) [][]vec.Block {
 	return blocks
 }
 
-// measure returns the largest ratio of a wanted residual to its bound, and
-// whether a wanted value still moves.
+// measure returns the largest ratio of a wanted residual to its bound, and the
+// sum of the wanted values.
 //
 // The bound gives way to the rounding floor only once the value stands still.
 // Under very heavy edges that floor is higher than the eigenvalue itself, and
 // would let any vector pass.
-func (it *iteration) measure(squares []vec.Quad) (excess float64, moving bool) {
+func (it *iteration) measure(squares []vec.Quad) (excess, trace float64, err error) {
 	for k := range it.Count {
 		value, residual := it.values[k/4][k%4], math.Sqrt(squares[k/4][k%4])
 		// The margin covers the rounding of the caller's own residual.
 		bound := 0.98 * it.Tolerance * value
-		change := (it.previous[k/4][k%4] - value) / value
-		if residual > bound && math.Abs(change) < settled {
-			bound = max(bound, it.floor(k))
+		change := math.Abs(it.previous[k/4][k%4] - value)
+		if residual > bound && (change < settled*value || value < leak) {
+			residualFloor, valueFloor := it.floors(k)
+			if change < settled*value+valueFloor {
+				if value < 1e4*valueFloor {
+					return 0, 0, errUnresolved
+				}
+				bound = max(bound, residualFloor)
+			}
 		}
-		excess, moving = max(excess, residual/bound), moving || change > settled
+		excess, trace = max(excess, residual/bound), trace+value
 	}
-	return excess, moving
+	return excess, trace, nil
 }
 
-func (it *iteration) floor(k int) float64 {
-	var sum float64
+// floors returns what rounding can add to the residual of vector k and to its
+// value.
+func (it *iteration) floors(k int) (residual, value float64) {
 	a := &it.adjacency
 	for v, mass := range it.mass {
 		var degree float64
@@ -152,8 +203,10 @@ func (it *iteration) floor(k int) float64 {
 				degree += 4 // padding and all: it need not be exact
 			}
 		}
-		entry := degree * it.x[k/4][v][k%4]
-		sum += entry * entry / mass
+		noise := rounding * it.x[k/4][v][k%4]
+		residual += degree * noise * degree * noise / mass
+		value += degree * noise * noise
 	}
-	return rounding * math.Sqrt(sum)
+	last := it.values[(it.Count-1)/4][(it.Count-1)%4]
+	return math.Sqrt(residual) + leak*(last-it.values[k/4][k%4]), value + leak*leak*last
 }

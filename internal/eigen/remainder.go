@@ -46,14 +46,12 @@ type remainder struct {
 	spare []edge
 }
 
-var Slack = 2
-
 func newRemainder(g *csr.Graph[float64], scale float64) *remainder {
 	n := g.Len()
-	r := &remainder{nodes: make([]node, n), slot: make([]int32, n), spare: make([]edge, Slack*len(g.Neighbors))}
+	r := &remainder{nodes: make([]node, n), slot: make([]int32, n), spare: make([]edge, 2*len(g.Neighbors))}
 	for v := range int32(n) {
 		row := g.Row(v)
-		edges := r.allocate(Slack * len(row))[:len(row)]
+		edges := r.allocate(2 * len(row))[:len(row)]
 		for i, u := range row {
 			edges[i] = newEdge(u, scale*g.EdgeWeight(g.Offsets[v]+int32(i)))
 		}

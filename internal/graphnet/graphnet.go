@@ -143,6 +143,9 @@ func (w *Workspace[W]) descend(ctx context.Context, g *csr.Graph[W], seed uint64
 	load(&w.level, w.hierarchy.Graph(depth), w.masses[depth])
 	w.resize(len(w.mass))
 	w.surveyor.survey(w.layers.Score, &w.level, seed)
+	for range w.model().Smoothing {
+		w.smooth(averaging)
+	}
 	w.trunk(smoothing)
 	return nil
 }

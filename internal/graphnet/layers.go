@@ -36,11 +36,19 @@ func (l *layers) resize(n int) {
 	}
 }
 
+// averaging is the step of plain smoothing. Below 1 it also damps the vectors
+// that alternate on a bipartite graph.
+const averaging = 0.8
+
+func (l *layers) smooth(step float32) {
+	vec.Rows.Diffuse(l.Pull, l.Score, &l.walk, 1, step)
+	l.Score, l.Pull = l.Pull, l.Score
+}
+
 // trunk smooths the vectors and turns them into Ritz vectors.
 func (l *layers) trunk(steps []float32) {
 	for _, step := range steps {
-		vec.Rows.Diffuse(l.Pull, l.Score, &l.walk, 1, step)
-		l.Score, l.Pull = l.Pull, l.Score
+		l.smooth(step)
 	}
 	l.values = l.ritz(l.Score, l.Pull, &l.matrix)
 }

@@ -17,6 +17,9 @@ type Model struct {
 	Cut []vec.Matrix
 	// Fiedler maps a vertex's features to its gates in the Fiedler head.
 	Fiedler vec.Matrix
+	// Smoothing adds so many plain averagings to the trunk. It is for baselines
+	// that spend the layers' time without learning.
+	Smoothing int
 }
 
 // Untrained returns the model that training starts from. Its candidates fan
