@@ -1,7 +1,6 @@
 package graphnet
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
@@ -12,12 +11,11 @@ import (
 // from the degrees.
 const landmarks = 6
 
-const unreached = math.MaxUint32
-
 // surveyor measures hop distances from landmarks that lie far apart.
 type surveyor struct {
-	distance, nearest []uint32
-	queue             []int32
+	searcher
+	// nearest holds the distance to the nearest landmark so far.
+	nearest []uint32
 }
 
 // survey fills x with the vectors that the network starts from. The landmarks
@@ -25,7 +23,8 @@ type surveyor struct {
 // cut. Each of the others gets arbitrary constants.
 func (s *surveyor) survey(x []vec.Row, l *level, seed uint64) {
 	n := len(x)
-	s.distance, s.nearest, s.queue = csr.Resize(s.distance, n), csr.Resize(s.nearest, n), csr.Resize(s.queue, n+1)
+	s.prepare(&l.walk)
+	s.nearest = csr.Resize(s.nearest, n)
 	root := firstLandmark(l, seed)
 	forget(s.nearest)
 	for lane := range landmarks {
@@ -52,12 +51,6 @@ func (s *surveyor) survey(x []vec.Row, l *level, seed uint64) {
 	}
 }
 
-func forget(distances []uint32) {
-	for v := range distances {
-		distances[v] = unreached
-	}
-}
-
 // firstLandmark is the most loosely tied vertex for seed 0, which does not
 // depend on how vertices are numbered, and a random one for other seeds.
 func firstLandmark(l *level, seed uint64) (root int32) {
@@ -75,36 +68,6 @@ func firstLandmark(l *level, seed uint64) (root int32) {
 func scramble(x uint64) uint64 {
 	hi, lo := bits.Mul64(x^0xa0761d6478bd642f, x^0xe7037ed1a0b428db)
 	return hi ^ lo
-}
-
-// search is a breadth-first search that returns the vertices it reached. It
-// writes every neighbor to the queue and keeps only the new ones, because a
-// branch on that would be mispredicted once per vertex.
-func (s *surveyor) search(walk *vec.Walk, root int32) []int32 {
-	distance, queue, ends, groups := s.distance, s.queue, walk.Ends, walk.To
-	distance[root], queue[0] = 0, root
-	tail := 1
-	for head := 0; head < tail && tail < len(distance); head++ {
-		v := queue[head]
-		var start int32
-		if v > 0 {
-			start = ends[v-1]
-		}
-		next := distance[v] + 1
-		visit := func(u int32) {
-			known := distance[u]
-			distance[u], queue[tail] = min(known, next), u
-			tail += int(known >> 31)
-		}
-		for at := start; at < ends[v]; at++ {
-			to := &groups[at]
-			visit(to[0])
-			visit(to[1])
-			visit(to[2])
-			visit(to[3])
-		}
-	}
-	return queue[:tail]
 }
 
 // scatterComponents gives every component constant rows, and returns a vertex
