@@ -49,16 +49,16 @@ func (c canvas) segment(from, to Point, thickness float64, color ink) {
 	slope := (to.Y - from.Y) / (to.X - from.X)
 	width := thickness * math.Sqrt(1+slope*slope)
 	top := int((from.Y + slope*(float64(first)+0.5-from.X) - width/2) * (1 << 16))
-	rise, span, pix := int(slope*(1<<16)), int(width*opaque), c.Pix
+	rise, span, pix, spread := int(slope*(1<<16)), int(width*opaque), c.Pix, color.spread()
 	for column := first * along; column < end*along; column += along {
 		at := column + top>>16*across
 		cover := min(opaque-top>>8&0xff, span)
-		blend(pix[at:at+4], color, cover)
+		blend((*[4]byte)(pix[at:at+4:at+4]), spread, cover)
 		rest := span - cover
 		for at += across; rest > opaque; at, rest = at+across, rest-opaque {
-			binary.LittleEndian.PutUint32(pix[at:at+4], uint32(color))
+			binary.LittleEndian.PutUint32(pix[at:at+4:at+4], uint32(color))
 		}
-		blend(pix[at:at+4], color, rest)
+		blend((*[4]byte)(pix[at:at+4:at+4]), spread, rest)
 		top += rise
 	}
 }
@@ -68,16 +68,20 @@ func (c canvas) disc(center Point, radius float64, color ink) {
 		for x := int(center.X - radius); x <= int(center.X+radius); x++ {
 			distance := math.Hypot(float64(x)+0.5-center.X, float64(y)+0.5-center.Y)
 			cover := min(max(radius+0.5-distance, 0), 2*radius, 1)
-			blend(c.Pix[c.PixOffset(x, y):], color, int(cover*opaque))
+			blend((*[4]byte)(c.Pix[c.PixOffset(x, y):]), color.spread(), int(cover*opaque))
 		}
 	}
 }
 
-// blend mixes color into a pixel. Spreading the four bytes over 64 bits lets
-// one multiplication serve all channels.
-func blend(pixel []byte, color ink, cover int) {
-	const lanes = 0x00ff00ff00ff00ff
-	old, fresh := uint64(binary.LittleEndian.Uint32(pixel)), uint64(color)
-	mixed := ((old|old<<24)&lanes*uint64(opaque-cover) + (fresh|fresh<<24)&lanes*uint64(cover)) >> 8 & lanes
-	binary.LittleEndian.PutUint32(pixel, uint32(mixed|mixed>>24))
+// spread gives each of a color's four bytes 16 bits, so that one multiplication
+// serves all channels.
+func (color ink) spread() uint64 { return (uint64(color) | uint64(color)<<24) & lanes }
+
+const lanes = 0x00ff00ff00ff00ff
+
+// blend mixes a spread color into a pixel.
+func blend(pixel *[4]byte, color uint64, cover int) {
+	old := ink(binary.LittleEndian.Uint32(pixel[:])).spread()
+	mixed := (old*opaque + (color-old)*uint64(cover)) / opaque & lanes
+	binary.LittleEndian.PutUint32(pixel[:], uint32(mixed|mixed>>24))
 }

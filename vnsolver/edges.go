@@ -33,7 +33,7 @@ type edges struct {
 	length   int32   // chosen edges in all
 
 	trail   []decision
-	pending []int32 // vertices whose edges changed
+	pending []int32 // vertices that need settling
 	culprit int32   // the vertex at which the last conflict showed
 }
 
@@ -47,6 +47,7 @@ func newEdges(g *graph.Graph) *edges {
 		n: int32(n), offsets: csr.Offsets, heads: csr.Neighbors,
 		reverse: make([]int32, len(csr.Neighbors)), status: make([]status, len(csr.Neighbors)),
 		degree: make([]int32, n), taken: make([]int32, n), otherEnd: make([]int32, n),
+		trail: make([]decision, 0, g.NumEdges()), pending: make([]int32, 0, n),
 	}
 	// Rows are sorted, so the arcs into a vertex come up in the order of its row.
 	next := slices.Clone(csr.Offsets)
@@ -72,7 +73,15 @@ func (e *edges) remove(arc int32) {
 	e.degree[u]--
 	e.degree[v]--
 	e.trail = append(e.trail, decision{arc: arc})
-	e.pending = append(e.pending, u, v)
+	e.revisit(u)
+	e.revisit(v)
+}
+
+// revisit queues v if it has too few edges left, or if its others are decided.
+func (e *edges) revisit(v int32) {
+	if e.degree[v] < 2 || (e.degree[v] == 2) != (e.taken[v] == 2) {
+		e.pending = append(e.pending, v)
+	}
 }
 
 // choose joins two paths by a free arc, unless one of its ends is full.
@@ -88,11 +97,12 @@ func (e *edges) choose(arc int32) bool {
 	e.length++
 	e.otherEnd[a], e.otherEnd[b] = b, a
 	e.trail = append(e.trail, decision{arc, a, b})
-	e.pending = append(e.pending, u, v)
+	e.revisit(u)
+	e.revisit(v)
 	if e.length < e.n-1 {
 		// The edge between the new path's ends would close a short cycle.
-		at, found := slices.BinarySearch(e.heads[e.offsets[a]:e.offsets[a+1]], b)
-		if closing := e.offsets[a] + int32(at); found && e.status[closing] == free {
+		at := slices.Index(e.heads[e.offsets[a]:e.offsets[a+1]], b)
+		if closing := e.offsets[a] + int32(at); at >= 0 && e.status[closing] == free {
 			e.remove(closing)
 		}
 	}
@@ -119,7 +129,7 @@ func (e *edges) undo(length int) {
 
 func (e *edges) propagateAll() bool {
 	for v := range e.n {
-		e.pending = append(e.pending, v)
+		e.revisit(v)
 	}
 	return e.propagate()
 }
@@ -142,7 +152,7 @@ func (e *edges) settle(v int32) bool {
 	if (e.degree[v] == 2) == (e.taken[v] == 2) {
 		return e.degree[v] >= 2
 	}
-	for arc := e.offsets[v]; arc < e.offsets[v+1]; arc++ {
+	for arc, end := e.offsets[v], e.offsets[v+1]; arc < end; arc++ {
 		switch {
 		case e.status[arc] != free:
 		case e.taken[v] == 2:

@@ -8,7 +8,7 @@ import (
 const (
 	// After every stint of branches the search checks its limits and gives the
 	// rotator a turn, in case an early choice led it far from any cycle.
-	stint, rotationsPerStint = 64, 48
+	stint, rotationsPerStint = 64, 32
 	// maxRest is the most branches that a fruitless test is left out for.
 	maxRest = 64
 )

@@ -71,7 +71,7 @@ const byRotation, byExhaustion = "path rotation", "exhaustive search"
 
 // Most graphs are settled by a few rotations or branches for each vertex, and
 // sooner than the tests of the later stages could run.
-const firstRotations, firstBranches = 6, 8
+const firstRotations, firstBranches = 3, 8
 
 // decide runs its stages from the cheapest to the dearest.
 func decide(ctx context.Context, g *graph.Graph, maxBranches int) Answer {
