@@ -86,7 +86,7 @@ func (s *searcher) searchSets(root int32) []int32 {
 // searchLists is a breadth-first search. It writes every neighbor to the queue
 // and keeps only the new ones, because a branch on that would be mispredicted
 // once per vertex.
-func (s *surveyor) searchLists(walk *vec.Walk, root int32) []int32 {
+func (s *searcher) searchLists(walk *vec.Walk, root int32) []int32 {
 	distance, queue, ends, groups := s.distance, s.queue, walk.Ends, walk.To
 	distance[root], queue[0] = 0, root
 	tail := 1
