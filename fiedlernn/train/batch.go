@@ -55,9 +55,18 @@ func (c Config) examples(ctx context.Context, samples []datasets.Sample) ([]exam
 	})
 }
 
-// augment renumbers e's graph and reorders the result, but keeps only the
-// composed order.
-func (c Config) augment(ctx context.Context, e example, random *rand.Rand) (example, error) {
+func (c Config) augment(ctx context.Context, examples []example, seed uint64) ([]example, error) {
+	if c.Augmentation == NoAugmentation {
+		return examples, nil
+	}
+	return collect(len(examples), func(i int) (example, error) {
+		return c.renumber(ctx, examples[i], rand.New(rand.NewPCG(seed, uint64(i))))
+	})
+}
+
+// renumber applies the augmentation and then the reordering, and keeps only the
+// order that they compose.
+func (c Config) renumber(ctx context.Context, e example, random *rand.Rand) (example, error) {
 	var first []int
 	switch {
 	case c.Augmentation == Shuffling:

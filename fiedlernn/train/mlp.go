@@ -38,7 +38,7 @@ func foldedRate(variable string) float64 {
 // blockWeights is the size of the variables into which the first layer is cut.
 // The CPU backend does not fuse the passes of an optimizer step, so each block
 // must be small enough to stay in a core's cache from the first to the last.
-var blockWeights = 1 << 16
+const blockWeights = 1 << 16
 
 // block is the rows [lo, hi) of the folded first layer.
 type block struct {
@@ -77,11 +77,14 @@ func mlpGraph(scope *model.Scope, spec neural.MLPSpec, folded *mlx.Node) *mlx.No
 	variable := func(name string, dimensions ...int) *mlx.Node {
 		return scope.VariableWithShape(name, shapes.Make(dtypes.Float32, dimensions...)).NodeValue(folded)
 	}
-	hidden := mlx.ExpandAxes(variable(biasVariable, spec.Hidden), 0)
+	// The sums are [Hidden, batch], with the weights on the left, because any
+	// other layout makes GoMLX transpose the gradient, which doubles a step's time.
+	sums := mlx.ExpandAxes(variable(biasVariable, spec.Hidden), 1)
 	for b := range inputBlocks(spec) {
 		columns := mlx.Slice(folded, mlx.AxisRange(), mlx.AxisRange(b.lo, b.hi))
-		hidden = mlx.Add(hidden, mlx.MatMul(columns, variable(b.name, b.hi-b.lo, spec.Hidden)))
+		sums = mlx.Add(sums, mlx.Einsum("hi,bi->hb", variable(b.name, spec.Hidden, b.hi-b.lo), columns))
 	}
+	hidden := mlx.Transpose(sums, 0, 1)
 	switch spec.Activation {
 	case neural.Tanh:
 		hidden = mlx.Tanh(hidden)
@@ -143,23 +146,38 @@ func initialWeights(spec neural.MLPSpec, seed uint64) neural.MLPWeights {
 	}
 }
 
-// toVariables cuts w into the variables of [mlpGraph], which share its memory.
+// toVariables cuts w into the variables of [mlpGraph].
 func toVariables(spec neural.MLPSpec, w neural.MLPWeights) weights.Set {
 	set := weights.Set{
 		biasVariable:   {Shape: []int{spec.Hidden}, Values: w.Bias},
 		outputVariable: {Shape: []int{spec.Hidden, spec.Size}, Values: w.Output},
 	}
 	for b := range inputBlocks(spec) {
-		set[b.name] = weights.Tensor{Shape: []int{b.hi - b.lo, spec.Hidden}, Values: w.Input[b.lo*spec.Hidden : b.hi*spec.Hidden]}
+		values := make([]float32, (b.hi-b.lo)*spec.Hidden)
+		transpose(values, w.Input[b.lo*spec.Hidden:b.hi*spec.Hidden], spec.Hidden)
+		set[b.name] = weights.Tensor{Shape: []int{spec.Hidden, b.hi - b.lo}, Values: values}
 	}
 	return set
 }
 
 // fromVariables is the inverse of [toVariables].
 func fromVariables(spec neural.MLPSpec, set weights.Set) neural.MLPWeights {
-	input := make([]float32, 0, spec.Inputs()*spec.Hidden)
+	input := make([]float32, spec.Inputs()*spec.Hidden)
 	for b := range inputBlocks(spec) {
-		input = append(input, set[b.name].Values...)
+		transpose(input[b.lo*spec.Hidden:], set[b.name].Values, b.hi-b.lo)
 	}
 	return neural.MLPWeights{Input: input, Bias: set[biasVariable].Values, Output: set[outputVariable].Values}
+}
+
+// transpose works in strips of rows that fill a cache line of dst.
+func transpose(dst, src []float32, columns int) {
+	const strip = 16
+	rows := len(src) / columns
+	for lo := 0; lo < rows; lo += strip {
+		for column := range columns {
+			for row := lo; row < min(lo+strip, rows); row++ {
+				dst[column*rows+row] = src[row*columns+column]
+			}
+		}
+	}
 }

@@ -127,13 +127,9 @@ func fitFrom(ctx context.Context, split datasets.Split, config Config, options O
 		return nil, err
 	}
 	if config.CustomModel == nil {
-		w := fromVariables(config.Spec(), run.variables)
-		run.variables = toVariables(config.Spec(), w) // One copy serves both.
-		if run.Model, err = neural.NewMLP(config.Spec(), w); err != nil {
-			return nil, err
-		}
+		run.Model, err = neural.NewMLP(config.Spec(), fromVariables(config.Spec(), run.variables))
 	}
-	return run, nil
+	return run, err
 }
 
 func newEpoch(e fit.Epoch) Epoch {
@@ -157,10 +153,11 @@ func (p *Predictor) task(ctx context.Context, split datasets.Split, resumable bo
 	}
 	task := fit.Task{Examples: len(training), Loss: c.batchLoss, Validate: validate}
 	task.Batch = func(numbers []int, random *rand.Rand) ([]*tensors.Tensor, error) {
-		seed := random.Uint64()
-		examples, err := collect(len(numbers), func(i int) (example, error) {
-			return c.augment(ctx, training[numbers[i]], rand.New(rand.NewPCG(seed, uint64(i))))
-		})
+		examples := make([]example, len(numbers))
+		for i, number := range numbers {
+			examples[i] = training[number]
+		}
+		examples, err := c.augment(ctx, examples, random.Uint64())
 		if err != nil {
 			return nil, err
 		}

@@ -113,6 +113,8 @@ func clip(gradients []*graph.Node, limit float64) {
 	}
 }
 
+// update takes one step. Each old value is the right operand of its last
+// operation, because the CPU backend then works in place and copies nothing.
 func update(store *model.Store, v *model.Variable, gradient *graph.Node, r rates, options Options) {
 	value := v.NodeValue(gradient)
 	// accumulate keeps a running state that starts at zero.
@@ -123,7 +125,7 @@ func update(store *model.Store, v *model.Variable, gradient *graph.Node, r rates
 	}
 	average := func(name string, beta float64, sample *graph.Node) *graph.Node {
 		return accumulate(name, func(old *graph.Node) *graph.Node {
-			return graph.Add(graph.MulScalar(old, beta), graph.MulScalar(sample, 1-beta))
+			return graph.Add(graph.MulScalar(sample, 1-beta), graph.MulScalar(old, beta))
 		})
 	}
 	if decay := options.WeightDecay; decay > 0 && options.Optimizer == AdamW {
@@ -134,7 +136,7 @@ func update(store *model.Store, v *model.Variable, gradient *graph.Node, r rates
 	direction, rate := gradient, r.learning
 	switch options.Optimizer {
 	case Adagrad:
-		squares := accumulate("squares", func(old *graph.Node) *graph.Node { return graph.Add(old, graph.Square(gradient)) })
+		squares := accumulate("squares", func(old *graph.Node) *graph.Node { return graph.Add(graph.Square(gradient), old) })
 		direction = graph.Div(gradient, graph.AddScalar(graph.Sqrt(squares), adagradEpsilon))
 	case Adam, AdamW:
 		// The corrections go into the scalars, which saves two passes over the tensor.
@@ -142,5 +144,5 @@ func update(store *model.Store, v *model.Variable, gradient *graph.Node, r rates
 		direction = graph.Div(mean, graph.Add(graph.Sqrt(squares), graph.MulScalar(r.second, adamEpsilon)))
 		rate = graph.Mul(rate, graph.Mul(r.first, r.second))
 	}
-	v.SetNodeValue(graph.Sub(value, graph.Mul(direction, rate)))
+	v.SetNodeValue(graph.Add(graph.Mul(direction, graph.Neg(rate)), value))
 }
