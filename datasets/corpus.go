@@ -53,6 +53,7 @@ func (c *Corpus) String() string { return fmt.Sprintf("%s (%.8s)", c.Name, c.Has
 
 // Counts tells what each step took in and dropped.
 type Counts struct {
+	Ignored   int // files that Open did not take for graphs
 	Matrices  int // listed by Open
 	WrongSize int // matrices dropped by Select as too small or too large
 	InTable2  int // matrices dropped by Select as those of Table II
@@ -65,6 +66,10 @@ type Counts struct {
 
 // String tells the counts in a sentence.
 func (c Counts) String() string {
-	return fmt.Sprintf("%d matrices, less %d too small or too large and %d of Table II, give %d filtered graphs; less %d disconnected and %d duplicates, %d remain",
+	text := fmt.Sprintf("%d matrices, less %d too small or too large and %d of Table II, give %d filtered graphs; less %d disconnected and %d duplicates, %d remain",
 		c.Matrices, c.WrongSize, c.InTable2, c.Filtered, c.Disconnected, c.Duplicates, c.Filtered-c.Disconnected-c.Duplicates)
+	if c.Ignored > 0 {
+		text += fmt.Sprintf("; %d other files were not taken for graphs", c.Ignored)
+	}
+	return text
 }

@@ -36,7 +36,7 @@ func Example() {
 	fmt.Printf("%#v\n", corpus.Counts)
 	// Output:
 	// shapes corpus of 2 graphs
-	// datasets.Counts{Matrices:5, WrongSize:1, InTable2:0, Selected:4, Filtered:4, Disconnected:1, Duplicates:1}
+	// datasets.Counts{Ignored:0, Matrices:5, WrongSize:1, InTable2:0, Selected:4, Filtered:4, Disconnected:1, Duplicates:1}
 }
 
 // small builds in a moment.

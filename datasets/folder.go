@@ -15,7 +15,7 @@ import (
 )
 
 // graphExtensions are those of the files that are taken for graphs.
-var graphExtensions = []string{".mtx", ".mm", ".graph", ".metis", ".chaco", ".edges", ".edgelist", ".el", ".csv", ".tsv", ".txt", ".col", ".gr", ".dimacs", ".g6"}
+var graphExtensions = strings.Fields(".mtx .mm .graph .mgraph .metis .chaco .edges .edgelist .el .csv .tsv .txt .snap .konect .dimacs .col .clq .g6 .graph6")
 
 // listFolder tells a data folder from a user's by its SuiteSparse subfolder.
 func listFolder(ctx context.Context, folder string) (Collection, error) {

@@ -45,9 +45,7 @@ func Load(ctx context.Context, options Options) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := writeCorpus(path, c); err != nil {
-		return nil, err
-	}
+	_ = writeCorpus(path, c) // a full disk costs the next call time, and this one nothing
 	return c, nil
 }
 
@@ -64,7 +62,7 @@ func cachePath(ctx context.Context, c Collection, options Options) (string, erro
 		return "", err
 	}
 	key := sha256.New()
-	fmt.Fprintf(key, "%s %q %t %d %v %d %d\n", cache.Version("datasets"), c.Name, c.papersSizes, options.Size, options.Orders, options.Seed, len(c.reserved))
+	fmt.Fprintf(key, "%s %q %t %d %v %d %d %d\n", cache.Version("datasets"), c.Name, c.papersSizes, options.Size, options.Orders, options.Seed, len(c.reserved), len(c.Ignored))
 	for i, m := range matrices {
 		fmt.Fprintf(key, "%q %q %s\n", m.Name, m.Family, contents[i])
 	}

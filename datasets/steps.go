@@ -97,7 +97,7 @@ func Shrink(ctx context.Context, c Collection, options Options) (*Corpus, error)
 	}
 	corpus := Corpus{Counts: c.counts, source: cmp.Or(c.Name, "custom"), reserved: slices.Concat(samples[len(c.Matrices):]...)}
 	corpus.Counts.Matrices, corpus.Counts.Selected = len(c.Matrices)+c.counts.WrongSize+c.counts.InTable2, len(c.Matrices)
-	corpus.Counts.Filtered = len(c.Matrices) * len(options.Orders)
+	corpus.Counts.Ignored, corpus.Counts.Filtered = len(c.Ignored), len(c.Matrices)*len(options.Orders)
 	return corpus.with(slices.Concat(samples[:len(c.Matrices)]...)), nil
 }
 

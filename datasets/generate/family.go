@@ -82,14 +82,24 @@ func New(ctx context.Context, family Family, n int, seed uint64) (*graph.Graph, 
 		return nil, nil, fmt.Errorf("%s graph of %d vertices: the number must be between 0 and %d", family, n, MaxVertices)
 	}
 	m := member{builder: builder{n: n}, ctx: ctx, random: newRandom(seed, uint64(family)+1)}
-	for _, step := range []func(*member){families[family].draw, (*member).connect} {
-		step(&m)
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
+	if families[family].draw(&m); ctx.Err() != nil {
+		return nil, nil, ctx.Err()
 	}
-	g, err := m.build()
-	return g, m.points, err
+	// Assembling the graph cannot be interrupted, so it is not waited for.
+	var g *graph.Graph
+	built := make(chan error, 1)
+	go func() {
+		var err error
+		m.connect()
+		g, err = m.build()
+		built <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	case err := <-built:
+		return g, m.points, err
+	}
 }
 
 // Graph is [New] for a size written in code.

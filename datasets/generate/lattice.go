@@ -53,7 +53,8 @@ func (m *member) finiteElement() {
 }
 
 // road keeps the lattice lines that bound city blocks, less a quarter of the
-// streets between junctions.
+// streets between junctions. The first avenue is whole, so that a stranded
+// junction always has a neighbor to its left to be connected to.
 func (m *member) road() {
 	block, salt := m.between(3, 8), m.random.Uint64()
 	paved := func(c cell) bool {
@@ -64,7 +65,7 @@ func (m *member) road() {
 		case onAvenue:
 			street.z = 1
 		}
-		return street.hash(salt)%4 != 0
+		return c.x == 0 || street.hash(salt)%4 != 0
 	}
 	m.fill(lattice{width: m.plateWidth(m.n * block * 2 / 3), depth: 1, unknowns: 1, has: paved, steps: always(squareSteps), mostSteps: 2})
 }

@@ -42,6 +42,10 @@ func grow(ctx context.Context, threads int) error {
 	fmt.Printf("Milliseconds at %d vertices → at %d (ratio)\n\n", usual, 10*usual)
 	fmt.Println("| Graph | Generate | RCM | AMD | ND | Fill |\n|---|--:|--:|--:|--:|--:|")
 	for _, s := range shapes() {
+		// The first run would pay for growing the heap.
+		if _, err := timeShape(ctx, s, usual, threads); err != nil {
+			return err
+		}
 		small, err := timeShape(ctx, s, usual, threads)
 		if err != nil {
 			return err
