@@ -13,8 +13,13 @@ import (
 // fiedlerPair returns λ₂ of g's pattern with its vector, or zeros if g has too
 // few vertices to have one.
 func fiedlerPair(g *graph.Graph) (spectral.Pair, error) {
-	if g.NumVertices() < 2 {
-		return spectral.Pair{Vector: make([]float64, g.NumVertices())}, nil
+	switch n := g.NumVertices(); {
+	case n < 2:
+		return spectral.Pair{Vector: make([]float64, n)}, nil
+	case n <= 200:
+		// Many graphs of the sets have a repeated λ₂. The dense solver's choice
+		// among its vectors does not hang on where an iteration starts.
+		return spectral.Eigh(g.Pattern())
 	}
 	// Within MaxVertices this takes too little time to need cancelling.
 	pairs, err := spectral.Solve(context.Background(), g.Pattern(), spectral.Options{Threads: 1})

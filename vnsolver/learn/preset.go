@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/vnsolver"
@@ -68,7 +67,7 @@ func Long() Preset {
 func (p Preset) Protocol() []Trial {
 	trials := p.Trials(Config{Method: MethodPrior}, false, p.Samples...)
 	for _, shape := range []vnsolver.Shape{vnsolver.Circular, vnsolver.Spiral, vnsolver.Random} {
-		trials = append(trials, p.Trials(p.drawn(vnsolver.Layout{Shape: shape}), false, p.Samples...)...)
+		trials = append(trials, p.Trials(p.Drawn(shape), false, p.Samples...)...)
 	}
 	return append(trials, p.Trials(p.Graphormer, false, p.Samples...)...)
 }
@@ -79,40 +78,40 @@ func (p Preset) Protocol() []Trial {
 func (p Preset) Controls() []Trial {
 	var trials []Trial
 	for _, shape := range []vnsolver.Shape{vnsolver.Circular, vnsolver.Spiral, vnsolver.Fiedler, vnsolver.Structural} {
-		trials = append(trials, p.Trials(p.drawn(vnsolver.Layout{Shape: shape}), true, p.largest()...)...)
+		trials = append(trials, p.Trials(p.Drawn(shape), true, p.Largest())...)
 	}
-	return append(trials, p.Trials(Config{Method: MethodLogistic}, true, p.largest()...)...)
+	return append(trials, p.Trials(Config{Method: MethodLogistic}, true, p.Largest())...)
 }
 
 // Studies lists the paper's studies at the largest training size. Each changes
 // one thing about the circular or the spiral drawing, which come first: the
 // ratio a/b, the offset r, the colors, the node size or the edge thickness.
 func (p Preset) Studies() []Trial {
-	circle := vnsolver.Layout{Shape: vnsolver.Circular}
-	configs := []Config{p.drawn(circle), p.drawn(vnsolver.Layout{Shape: vnsolver.Spiral})}
+	circle, spiral := p.Drawn(vnsolver.Circular), p.Drawn(vnsolver.Spiral)
+	style, _ := circle.Style.Resolve() // a faulty style fails in the trials themselves
+	configs := []Config{circle, spiral}
+	vary := func(config Config, change func(*Config)) {
+		change(&config)
+		configs = append(configs, config)
+	}
 	for _, ratio := range []float64{4, 100} {
-		configs = append(configs, p.drawn(vnsolver.Layout{Shape: vnsolver.Circular, Ratio: ratio}))
+		vary(circle, func(c *Config) { c.Layout.Ratio = ratio })
 	}
 	for _, offset := range []float64{0.1, 1} {
-		configs = append(configs, p.drawn(vnsolver.Layout{Shape: vnsolver.Spiral, Offset: offset}))
+		vary(spiral, func(c *Config) { c.Layout.Offset = offset })
 	}
-	// A faulty style fails in the trials themselves.
-	base, _ := p.ResNet.Style.Resolve()
-	for _, change := range []vnsolver.Style{
-		{Colors: vnsolver.Gray}, {Colors: vnsolver.RandomColors},
-		{NodeSize: base.NodeSize / 2}, {NodeSize: base.NodeSize * 3},
-		{Thickness: base.Thickness / 2}, {Thickness: base.Thickness * 3},
-	} {
-		config := p.drawn(circle)
-		config.Style = vnsolver.Style{
-			Size: base.Size, Colors: cmp.Or(change.Colors, base.Colors),
-			NodeSize: cmp.Or(change.NodeSize, base.NodeSize), Thickness: cmp.Or(change.Thickness, base.Thickness),
-		}
-		configs = append(configs, config)
+	for _, colors := range []vnsolver.Colors{vnsolver.Gray, vnsolver.RandomColors} {
+		vary(circle, func(c *Config) { c.Style.Colors = colors })
+	}
+	for _, factor := range []float64{0.5, 3} {
+		vary(circle, func(c *Config) { c.Style.NodeSize = factor * style.NodeSize })
+	}
+	for _, factor := range []float64{0.5, 3} {
+		vary(circle, func(c *Config) { c.Style.Thickness = factor * style.Thickness })
 	}
 	var trials []Trial
 	for _, config := range configs {
-		trials = append(trials, p.Trials(config, false, p.largest()...)...)
+		trials = append(trials, p.Trials(config, false, p.Largest())...)
 	}
 	return trials
 }
@@ -131,13 +130,12 @@ func (p Preset) Trials(config Config, shuffled bool, samples ...int) []Trial {
 	return trials
 }
 
-func (p Preset) drawn(layout vnsolver.Layout) Config {
+// Drawn returns the preset's ResNet on a layout of the given shape.
+func (p Preset) Drawn(shape vnsolver.Shape) Config {
 	config := p.ResNet
-	config.Layout = layout
+	config.Layout = vnsolver.Layout{Shape: shape}
 	return config
 }
 
-// largest returns the largest training size alone, or none if there is none.
-func (p Preset) largest() []int {
-	return slices.Sorted(slices.Values(p.Samples))[max(len(p.Samples)-1, 0):]
-}
+// Largest returns the largest training size, or 0 if there is none.
+func (p Preset) Largest() int { return slices.Max(append([]int{0}, p.Samples...)) }
