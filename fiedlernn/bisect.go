@@ -8,7 +8,6 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
-	"github.com/fiedlernn/fiedlernn/internal/fm"
 	"github.com/fiedlernn/fiedlernn/internal/split"
 )
 
@@ -30,20 +29,52 @@ func MedianSplit(g *graph.Graph, vector []float64) ([]int, error) {
 
 func (p *partitioner[W]) bisectRecursively(ctx context.Context) error {
 	return split.Recursive(ctx, &p.graph, p.limits, p.labels, p.Threads, p.Progress, func(task split.Task[W]) error {
-		g, err := task.Graph.Export()
-		if err != nil {
+		switch p.Method {
+		case Neural:
+			return p.bisectByNetwork(ctx, task)
+		case Paper:
+			return p.bisectAsInPaper(ctx, task)
+		}
+		if err := bisectByFiedler(ctx, task); err != nil {
 			return err
 		}
-		f, err := Fiedler(ctx, g, FiedlerOptions{Threads: task.Threads})
-		if err != nil {
-			return err
-		}
-		split.Median(task.Graph, f.Vector, task.Target, task.Labels)
-		if p.NoRefine {
-			return nil
-		}
-		var refiner fm.Refiner[W]
-		refiner.Reset(task.Graph, task.Labels, task.Limits[:], nil)
-		return refiner.Refine(ctx, p.plan(2).Refine)
+		return p.refine(ctx, task)
 	})
+}
+
+// neuralStarts is how many of the network's scores are worth refining.
+const neuralStarts = 3
+
+func (p *partitioner[W]) bisectByNetwork(ctx context.Context, task split.Task[W]) error {
+	w := p.worker(task.Worker)
+	share := task.Target / float64(max(task.Graph.TotalWeight, 1))
+	if err := w.network.Score(ctx, task.Graph, share, p.Seed); err != nil {
+		return err
+	}
+	if p.NoRefine {
+		w.network.Split(task.Graph, 0, task.Target, task.Labels)
+		return nil
+	}
+	trial, least := task, math.Inf(1)
+	trial.Labels = make([]int32, len(task.Labels))
+	for rank := range neuralStarts {
+		w.network.Split(task.Graph, rank, task.Target, trial.Labels)
+		if err := p.refine(ctx, trial); err != nil {
+			return err
+		}
+		if w.solver.Cut() < least {
+			least = w.solver.Cut()
+			copy(task.Labels, trial.Labels)
+		}
+	}
+	return nil
+}
+
+func (p *partitioner[W]) refine(ctx context.Context, task split.Task[W]) error {
+	if p.NoRefine {
+		return nil
+	}
+	solver := &p.worker(task.Worker).solver
+	solver.Threads = task.Threads
+	return solver.Improve(ctx, task.Graph, task.Limits[:], p.plan(2), p.Seed, task.Labels)
 }

@@ -3,6 +3,8 @@ package fiedlernn
 import (
 	"errors"
 	"fmt"
+
+	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 )
 
 // Method names a way to partition.
@@ -51,6 +53,8 @@ type Options struct {
 	Initial []int
 	// NoRefine skips FM, and moves vertices only where the balance demands it.
 	NoRefine bool
+	// Model is the trained MLP that the method [Paper] needs.
+	Model *neural.MLP
 	// Seed picks among equally likely results.
 	Seed uint64
 	// Threads is the most cores to use. Zero means all. The result does not
@@ -75,6 +79,12 @@ func (o *Options) check() error {
 		return fmt.Errorf("%d threads: the number must not be negative", o.Threads)
 	case o.Initial != nil && o.Method != Multilevel:
 		return errors.New("an initial partition needs the multilevel method")
+	case o.Initial != nil && o.NoRefine:
+		return errors.New("an initial partition cannot be improved without refinement")
+	case o.Method == Paper && o.Model == nil:
+		return errors.New("the paper method needs a trained model")
+	case o.Method != Paper && o.Model != nil:
+		return fmt.Errorf("a model serves the paper method, and the method is %s", o.Method)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/internal/balance"
@@ -22,6 +23,9 @@ import (
 // ErrInfeasible is wrapped by the error of [Partition] when the vertex weights
 // do not allow a partition within the balance bound.
 var ErrInfeasible = balance.ErrInfeasible
+
+// maxThreads bounds the memory that a careless thread count can ask for.
+const maxThreads = 256
 
 // Result is a partition.
 type Result struct {
@@ -52,7 +56,7 @@ func Partition(ctx context.Context, g *graph.Graph, k int, opts Options) (Result
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	opts.Threads = parallel.Threads(opts.Threads)
+	opts.Threads = min(parallel.Threads(opts.Threads), maxThreads)
 	if csr.FitsInt32(g) {
 		return partition[int32](ctx, g, goal, opts)
 	}
@@ -98,44 +102,71 @@ type partitioner[W csr.Weight] struct {
 	graph  csr.Graph[W]
 	limits []int64
 	labels []int32
-	note   string
+	// workers holds the memory of each goroutine, once it has needed any.
+	workers []*worker[W]
+	// usedEigh is set if the paper's method met a graph too small for its model.
+	usedEigh atomic.Bool
 }
 
 func partition[W csr.Weight](ctx context.Context, g *graph.Graph, goal balance.Goal, opts Options) (Result, error) {
-	p := partitioner[W]{Options: opts, graph: csr.View[W](g), limits: goal.Limits, labels: make([]int32, g.NumVertices())}
-	if len(p.limits) > 1 {
-		if err := p.run(ctx); err != nil {
-			return Result{}, err
-		}
-		if err := multilevel.Settle(ctx, &p.graph, p.limits, !opts.NoRefine, p.labels); err != nil {
-			return Result{}, err
-		}
+	p := partitioner[W]{
+		Options: opts, graph: csr.View[W](g), limits: goal.Limits,
+		labels: make([]int32, g.NumVertices()), workers: make([]*worker[W], opts.Threads),
+	}
+	defer p.releaseWorkers()
+	cut, counted, err := p.run(ctx)
+	if err != nil {
+		return Result{}, err
 	}
 	weights := p.graph.PartWeights(p.labels, len(p.limits))
-	if opts.Progress != nil {
-		opts.Progress(1)
+	if !multilevel.Valid(p.labels, weights, p.limits) {
+		// The paper refines its coarse graph only.
+		if err := multilevel.Settle(ctx, &p.graph, p.limits, !p.NoRefine && p.Method != Paper, p.labels); err != nil {
+			return Result{}, err
+		}
+		weights, counted = p.graph.PartWeights(p.labels, len(p.limits)), false
 	}
-	return Result{
-		Labels: csr.Convert[int](p.labels), Cut: p.graph.Cut(p.labels, opts.Threads),
-		Imbalance: goal.Imbalance(weights), PartWeights: weights, Note: p.note,
-	}, nil
+	if !counted {
+		cut = p.graph.Cut(p.labels, p.Threads)
+	}
+	if p.Progress != nil {
+		p.Progress(1)
+	}
+	return Result{Labels: csr.Convert[int](p.labels), Cut: cut, Imbalance: goal.Imbalance(weights), PartWeights: weights, Note: p.note()}, nil
 }
 
-func (p *partitioner[W]) run(ctx context.Context) error {
-	if p.Method != Multilevel {
-		return p.bisectRecursively(ctx)
+// run fills in the labels, and returns the cut if it has an exact count of it.
+func (p *partitioner[W]) run(ctx context.Context) (cut float64, counted bool, err error) {
+	switch {
+	case len(p.limits) == 1:
+		return 0, true, nil
+	case p.Method != Multilevel:
+		return 0, false, p.bisectRecursively(ctx)
 	}
-	solver := multilevel.Solver[W]{Threads: p.Threads, Progress: p.Progress}
-	if p.Initial != nil {
+	solver := &p.worker(0).solver
+	solver.Threads, solver.Progress = p.Threads, p.Progress
+	if p.Initial == nil {
+		err = solver.Partition(ctx, &p.graph, p.limits, p.plan(len(p.limits)), p.Seed, p.labels)
+	} else {
 		p.labels = csr.Convert[int32](p.Initial)
-		return solver.Improve(ctx, &p.graph, p.limits, p.plan(len(p.limits)), p.Seed, p.labels)
+		err = solver.Improve(ctx, &p.graph, p.limits, p.plan(len(p.limits)), p.Seed, p.labels)
 	}
-	return solver.Partition(ctx, &p.graph, p.limits, p.plan(len(p.limits)), p.Seed, p.labels)
+	return solver.Cut(), csr.IsInteger[W](), err
 }
 
 func (p *partitioner[W]) plan(k int) *multilevel.Plan {
-	if p.Effort == Strong {
+	switch {
+	case p.NoRefine:
+		return multilevel.Unrefined(k)
+	case p.Effort == Strong:
 		return multilevel.Strong(k)
 	}
 	return multilevel.Default(k)
+}
+
+func (p *partitioner[W]) note() string {
+	if !p.usedEigh.Load() {
+		return ""
+	}
+	return fmt.Sprintf("used eigh in place of the model on a graph or piece of fewer than %d vertices", p.Model.Size())
 }

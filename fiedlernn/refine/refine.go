@@ -61,55 +61,44 @@ func FM(ctx context.Context, g *graph.Graph, labels []int, opts Options) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Labels: labels, Cut: start.Cut}
 	if csr.FitsInt32(g) {
-		return runPasses[int32](ctx, g, result, goal, opts)
+		return runPasses[int32](ctx, g, labels, start.Cut, goal, opts)
 	}
-	return runPasses[float64](ctx, g, result, goal, opts)
+	return runPasses[float64](ctx, g, labels, start.Cut, goal, opts)
 }
 
-func runPasses[W csr.Weight](ctx context.Context, g *graph.Graph, result Result, goal balance.Goal, opts Options) (Result, error) {
-	view, labels := csr.View[W](g), csr.Convert[int32](result.Labels)
-	var refiner fm.Refiner[W]
-	for improved := true; improved && (opts.Passes == 0 || result.Passes < opts.Passes); {
-		// Gains are counted afresh, so that rounding cannot pile up and pass for
-		// progress.
-		refiner.Reset(&view, labels, goal.Limits, nil)
-		before, overload := result.Cut, refiner.Overload()
-		result.Passes++
-		log := moveLog{moves: result.Moves, kept: len(result.Moves), pass: result.Passes, cut: before}
-		err := refiner.FullPass(ctx, func(vertex int32, gain W, best bool) {
-			if opts.Trace {
-				log.add(int(vertex), float64(gain), best)
-			}
-		})
-		if err != nil {
-			return Result{}, err
-		}
-		result.Labels, result.Moves = csr.Convert[int](labels), log.moves
-		if result.Cut, err = g.Cut(result.Labels); err != nil {
-			return Result{}, err
-		}
-		improved = result.Cut < before || refiner.Overload() < overload
+func runPasses[W csr.Weight](ctx context.Context, g *graph.Graph, start []int, cut float64, goal balance.Goal, opts Options) (Result, error) {
+	view, labels := csr.View[W](g), csr.Convert[int32](start)
+	log := moveLog{cut: cut, bestCut: cut}
+	var trace func(fm.Step)
+	if opts.Trace {
+		trace = log.add
 	}
-	if refiner.Overload() > 0 {
-		weights := refiner.Weights()
+	var refiner fm.Refiner[W]
+	passes, err := refiner.Converge(ctx, &view, labels, [2]int64(goal.Limits), opts.Passes, trace)
+	if err != nil {
+		return Result{}, err
+	}
+	if weights := refiner.Weights(); refiner.Overload() > 0 {
 		return Result{}, fmt.Errorf("found no bisection within the limit of %d: the sides weigh %d and %d", goal.Limits[0], weights[0], weights[1])
 	}
-	return result, nil
+	return Result{Labels: csr.Convert[int](labels), Cut: view.Cut(labels, 1), Passes: passes, Moves: log.moves}, nil
 }
 
-// moveLog records one pass. The moves before kept are final.
+// moveLog turns steps into moves. The fate of those before settled is known.
 type moveLog struct {
-	moves      []Move
-	kept, pass int
-	cut        float64
+	moves         []Move
+	settled, pass int
+	cut, bestCut  float64
 }
 
-func (l *moveLog) add(vertex int, gain float64, best bool) {
-	l.cut -= gain
-	l.moves = append(l.moves, Move{Pass: l.pass, Vertex: vertex, Gain: gain, Cut: l.cut})
-	for ; best && l.kept < len(l.moves); l.kept++ {
-		l.moves[l.kept].Kept = true
+func (l *moveLog) add(step fm.Step) {
+	if step.Pass != l.pass {
+		l.pass, l.settled, l.cut = step.Pass, len(l.moves), l.bestCut
+	}
+	l.cut -= step.Gain
+	l.moves = append(l.moves, Move{Pass: l.pass, Vertex: int(step.Vertex), Gain: step.Gain, Cut: l.cut})
+	for ; step.Best && l.settled < len(l.moves); l.settled++ {
+		l.moves[l.settled].Kept, l.bestCut = true, l.cut
 	}
 }

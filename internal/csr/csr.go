@@ -12,6 +12,9 @@ import (
 // allow gain buckets, so the engine uses them whenever [FitsInt32] says so.
 type Weight interface{ int32 | float64 }
 
+// IsInteger reports whether sums of W are exact.
+func IsInteger[W Weight]() bool { return W(1)/2 == 0 }
+
 // Graph is an undirected graph without loops or parallel edges. Unlike a
 // [graph.Graph], its rows need not be sorted.
 type Graph[W Weight] struct {
@@ -87,21 +90,29 @@ func (g *Graph[W]) Len() int { return max(len(g.Offsets)-1, 0) }
 // Row returns the neighbors of v.
 func (g *Graph[W]) Row(v int32) []int32 { return g.Neighbors[g.Offsets[v]:g.Offsets[v+1]] }
 
-// EdgeWeight returns the weight of an entry of Neighbors.
-func (g *Graph[W]) EdgeWeight(entry int32) W {
-	if len(g.EdgeWeights) == 0 {
-		return 1
+// Edges returns the neighbors of v and, to be read with [At], their weights.
+func (g *Graph[W]) Edges(v int32) (neighbors []int32, weights []W) {
+	lo, hi := g.Offsets[v], g.Offsets[v+1]
+	if len(g.EdgeWeights) > 0 {
+		weights = g.EdgeWeights[lo:hi]
 	}
-	return g.EdgeWeights[entry]
+	return g.Neighbors[lo:hi], weights
 }
 
-// VertexWeight returns the weight of v.
-func (g *Graph[W]) VertexWeight(v int32) int64 {
-	if len(g.VertexWeights) == 0 {
-		return 1
+// At returns weights[i], or 1 if there are no weights. Its one test doubles as
+// the bounds check, so inner loops pay nothing for serving both kinds of graph.
+func At[T int32 | int64 | float64](weights []T, i int) T {
+	if uint(i) < uint(len(weights)) {
+		return weights[i]
 	}
-	return g.VertexWeights[v]
+	return 1
 }
+
+// EdgeWeight returns the weight of an entry of Neighbors.
+func (g *Graph[W]) EdgeWeight(entry int32) W { return At(g.EdgeWeights, int(entry)) }
+
+// VertexWeight returns the weight of v.
+func (g *Graph[W]) VertexWeight(v int32) int64 { return At(g.VertexWeights, int(v)) }
 
 // Resize returns a slice of length n with unspecified contents, in s's memory
 // if that is large enough.
@@ -128,4 +139,12 @@ func Convert[To, From int | int32](from []From) []To {
 		to[i] = To(value)
 	}
 	return to
+}
+
+// IsZero returns 1 if x is 0 and otherwise 0, without a branch.
+func IsZero[W Weight](x W) (one int) {
+	if x == 0 {
+		one = 1
+	}
+	return one
 }

@@ -3,11 +3,12 @@ package fm
 import (
 	"sync/atomic"
 
+	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
 
 // verticesPerTask is how many vertices one goroutine evaluates at a time.
-const verticesPerTask = 512
+const verticesPerTask = 128
 
 // evaluateKnown finds the best move of the known vertices: of all, or of those
 // that touch several other parts, whose estimates drift.
@@ -45,11 +46,12 @@ func (r *Refiner[W]) measure(v, own, target int32) {
 
 // weightTo returns the weight of v's edges into a part, and of all its edges.
 func (r *Refiner[W]) weightTo(v, part int32) (inside, total W) {
-	g, labels := r.graph, r.labels
-	for e, last := g.Offsets[v], g.Offsets[v+1]; e < last; e++ {
-		weight := g.EdgeWeight(e)
+	row, weights := r.graph.Edges(v)
+	labels := r.labels
+	for i, u := range row {
+		weight := csr.At(weights, i)
 		total += weight
-		if atomic.LoadInt32(&labels[g.Neighbors[e]]) != part {
+		if atomic.LoadInt32(&labels[u]) != part {
 			weight = 0
 		}
 		inside += weight
@@ -81,19 +83,18 @@ func (r *Refiner[W]) room(part int32) int64 { return r.limits[part] - r.weights[
 // connect adds v's edge weights up by part in s.connection, and returns the
 // parts, whose entries the caller must clear.
 func (s *search[W]) connect(v int32) []int32 {
-	g, labels, connection := s.graph, s.labels, s.connection
+	row, weights := s.graph.Edges(v)
+	labels, connection := s.labels, s.connection
 	if len(s.adjacent) <= len(connection) {
 		s.adjacent = make([]int32, len(connection)+1)
 	}
 	adjacent, count := s.adjacent, 0
-	for e, last := g.Offsets[v], g.Offsets[v+1]; e < last; e++ {
-		part := labels[g.Neighbors[e]]
+	for i, u := range row {
+		part := labels[u]
 		sum := connection[part]
 		adjacent[count] = part
-		if sum == 0 {
-			count++
-		}
-		connection[part] = sum + g.EdgeWeight(e)
+		count += csr.IsZero(sum)
+		connection[part] = sum + csr.At(weights, i)
 	}
 	return adjacent[:count]
 }

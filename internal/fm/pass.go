@@ -3,12 +3,43 @@ package fm
 import (
 	"context"
 	"math"
+
+	"github.com/fiedlernn/fiedlernn/internal/csr"
 )
 
-// FullPass is the textbook pass over a bisection: it moves every vertex that
-// it can once, on the boundary or not, and goes back to the best state. It
-// calls trace with each move and whether that reached a new best.
-func (r *Refiner[W]) FullPass(ctx context.Context, trace func(vertex int32, gain W, best bool)) error {
+// Step is one move of a full pass.
+type Step struct {
+	Pass   int // counted from 1
+	Vertex int32
+	Gain   float64
+	Best   bool // whether it reached the pass's best state so far
+}
+
+// Converge runs textbook passes over a bisection until one gains nothing, or
+// maxPasses if that is positive, and returns their number. A pass moves every
+// vertex that it can once, on the boundary or not, and goes back to its best
+// state. Each move is told to trace, if that is not nil.
+func (r *Refiner[W]) Converge(ctx context.Context, g *csr.Graph[W], labels []int32, limits [2]int64, maxPasses int, trace func(Step)) (passes int, err error) {
+	r.Reset(g, labels, limits[:], nil)
+	for improved := true; improved && (maxPasses <= 0 || passes < maxPasses); {
+		passes++
+		cut, overload := r.cut, r.Overload()
+		r.fullPass(ctx, func(vertex int32, gain W, best bool) {
+			if trace != nil {
+				trace(Step{passes, vertex, float64(gain), best})
+			}
+		})
+		if err := ctx.Err(); err != nil {
+			return passes, err
+		}
+		// The cut is counted afresh, so that rounding cannot pass for progress.
+		r.Reset(g, labels, limits[:], nil)
+		improved = r.cut < cut || r.Overload() < overload
+	}
+	return passes, nil
+}
+
+func (r *Refiner[W]) fullPass(ctx context.Context, trace func(vertex int32, gain W, best bool)) {
 	// With unit weights every gain then has a bucket, and the pass is linear.
 	span := bucketSpan
 	for v := range int32(r.graph.Len()) {
@@ -22,10 +53,8 @@ func (r *Refiner[W]) FullPass(ctx context.Context, trace func(vertex int32, gain
 		s.offer(v, r.states[v].external)
 	}
 	s.trace = trace
-	gain, _ := s.climb(ctx, math.MaxInt)
+	s.climb(ctx, math.MaxInt)
 	s.trace = nil
-	r.cut -= gain
-	return ctx.Err()
 }
 
 // learn makes v known, if it is not. Such a vertex is off the boundary.

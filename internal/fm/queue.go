@@ -30,8 +30,6 @@ type entry[W csr.Weight] struct {
 
 const none = -1
 
-func isInteger[W csr.Weight]() bool { return W(1)/2 == 0 }
-
 // reset empties the queue and gives it buckets for gains within ±span.
 func (q *queue[W]) reset(span int) {
 	q.entries, q.heap = q.entries[:0], q.heap[:0]
@@ -43,7 +41,7 @@ func (q *queue[W]) reset(span int) {
 // bucket returns the bucket of a gain, and whether it has one.
 func (q *queue[W]) bucket(gain W) (int, bool) {
 	b := int(gain) + q.span
-	return b, isInteger[W]() && uint(b) < uint(len(q.heads))
+	return b, csr.IsInteger[W]() && uint(b) < uint(len(q.heads))
 }
 
 func (q *queue[W]) push(vertex int32, gain W) (ticket int32) {

@@ -16,12 +16,27 @@ type balancer struct {
 // first that cost least cut for their weight. With unit weights it leaves no
 // overload, provided that the limits add up to the total weight.
 func (r *Refiner[W]) Rebalance(ctx context.Context) error {
-	overload := r.Overload()
-	if overload == 0 {
+	if r.Overload() == 0 {
 		return nil
 	}
-	b := &r.balancer
-	r.queueOverfull()
+	// The boundary nearly always suffices, and spares a look at whole parts.
+	r.balancer.queue.reset(0)
+	for _, v := range r.known {
+		r.queueExit(v)
+	}
+	if err := r.drainOverfull(ctx, true); err != nil || r.Overload() == 0 {
+		return err
+	}
+	for v := range int32(len(r.labels)) {
+		r.queueExit(v)
+	}
+	return r.drainOverfull(ctx, false)
+}
+
+// drainOverfull moves queued vertices, if adjacent only to parts that they touch.
+func (r *Refiner[W]) drainOverfull(ctx context.Context, adjacent bool) error {
+	b, overload := &r.balancer, r.Overload()
+	r.queueParts()
 	for count := 1; overload > 0; count++ {
 		if count%movesPerPoll == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -33,10 +48,10 @@ func (r *Refiner[W]) Rebalance(ctx context.Context) error {
 		e := b.queue.entries[ticket]
 		b.queue.pop(ticket)
 		v, from := e.vertex, r.labels[e.vertex]
-		if r.room(from) >= 0 || r.states[v].stamp >= r.firstStamp && r.states[v].ticket != ticket {
+		if r.room(from) >= 0 || r.states[v].ticket != ticket {
 			continue
 		}
-		to, gain := r.bestExit(v)
+		to, gain := r.bestExit(v, adjacent)
 		if to == none {
 			continue
 		}
@@ -73,21 +88,10 @@ func (r *Refiner[W]) queueParts() {
 	}
 }
 
-func (r *Refiner[W]) queueOverfull() {
-	b := &r.balancer
-	b.queue.reset(0)
-	r.queueParts()
-	for v, part := range r.labels {
-		if part >= 0 && r.room(part) < 0 {
-			r.queueExit(int32(v))
-		}
-	}
-}
-
-// queueExit queues v with a hopeful merit, which is checked when its turn
-// comes.
+// queueExit queues v if its part is overfull. Its merit is a hopeful one, which
+// is checked when its turn comes.
 func (r *Refiner[W]) queueExit(v int32) {
-	if r.graph.VertexWeight(v) == 0 {
+	if part := r.labels[v]; part < 0 || r.room(part) >= 0 || r.graph.VertexWeight(v) == 0 {
 		return
 	}
 	r.learn(v)
@@ -113,7 +117,7 @@ func (r *Refiner[W]) merit(v int32, gain W) float64 {
 }
 
 // bestExit returns the part with room for v that v is tied to most, or none.
-func (r *Refiner[W]) bestExit(v int32) (to int32, gain W) {
+func (r *Refiner[W]) bestExit(v int32, adjacent bool) (to int32, gain W) {
 	s, weight := r.searches[0], r.graph.VertexWeight(v)
 	to = none
 	var best W
@@ -123,7 +127,7 @@ func (r *Refiner[W]) bestExit(v int32) (to int32, gain W) {
 		}
 		s.connection[part] = 0
 	}
-	if to == none {
+	if to == none && !adjacent {
 		if part := r.roomiestPart(); r.room(part) >= weight {
 			to = part
 		}

@@ -87,10 +87,13 @@ func (r *Refiner[W]) Reset(g *csr.Graph[W], labels []int32, limits []int64, susp
 	r.cut /= 2
 }
 
+// reservedKnown spares the lists of boundary vertices their first regrowths.
+const reservedKnown = 1 << 12
+
 // Reserve makes room for graphs of up to n vertices.
 func (r *Refiner[W]) Reserve(n int) {
 	if len(r.states) < n {
-		r.states = make([]state[W], n)
+		r.states, r.known = make([]state[W], n), make([]int32, 0, min(n, reservedKnown))
 	}
 }
 
@@ -144,6 +147,9 @@ type Effort struct {
 	Rounds int
 	// MinGain ends the rounds after one that lowers the cut by a smaller share.
 	MinGain float64
+	// MinPull starts a search only from vertices whose ties to another part are
+	// at least this share of those to their own.
+	MinPull float64
 	// Patience is the most moves that a search makes past its best state before
 	// it goes back there.
 	Patience int

@@ -43,7 +43,7 @@ const seedsForThreads = 400
 
 // round runs one search for each pair of parts with a promising move.
 func (r *Refiner[W]) round(ctx context.Context, effort Effort, number int) {
-	r.collectSeeds(number)
+	r.collectSeeds(effort, number)
 	r.planJobs()
 	jobs := r.schedule.jobs
 	for _, s := range r.searches {
@@ -82,12 +82,14 @@ func (r *Refiner[W]) runTogether(ctx context.Context, effort Effort) {
 
 // collectSeeds lists the boundary. Each round starts elsewhere in the list, so
 // that ties between moves fall differently.
-func (r *Refiner[W]) collectSeeds(number int) {
-	seeds := csr.Resize(r.schedule.seeds, len(r.known))[:0]
+func (r *Refiner[W]) collectSeeds(effort Effort, number int) {
+	seeds := csr.Resize(r.schedule.seeds, cap(r.known))[:0]
 	first := number * 5 % 8 * len(r.known) / 8
 	for _, run := range [2][]int32{r.known[first:], r.known[:first]} {
 		for _, v := range run {
-			if st, own := &r.states[v], r.labels[v]; st.toward > 0 && st.target != own {
+			st, own := &r.states[v], r.labels[v]
+			promising := float64(st.toward) >= effort.MinPull*float64(st.internal) || r.room(own) < 0
+			if promising && st.toward > 0 && st.target != own {
 				seeds = append(seeds, seed[W]{v, min(own, st.target), own ^ st.target, st.toward})
 			}
 		}

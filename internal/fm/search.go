@@ -148,19 +148,23 @@ func (s *search[W]) next() (v int32, side int) {
 	}
 }
 
-// choose takes from an overfull part if there is one, else the better gain,
-// else from the part with less room.
+// choose takes from the part with less room, unless the other has a better gain
+// whose move fits.
 func (s *search[W]) choose() (side int, ticket int32) {
-	rooms := [2]int64{s.room(s.parts[0]), s.room(s.parts[1])}
-	if rooms[1] < rooms[0] {
+	if s.room(s.parts[1]) < s.room(s.parts[0]) {
 		side = 1
 	}
 	ticket = s.peek(side)
-	if rooms[side] < 0 {
+	room := s.room(s.parts[side])
+	if room < 0 {
 		return side, ticket
 	}
 	other := s.peek(1 - side)
-	if other != none && (ticket == none || s.queues[1-side].entries[other].gain > s.queues[side].entries[ticket].gain) {
+	if other == none {
+		return side, ticket
+	}
+	rival := &s.queues[1-side].entries[other]
+	if ticket == none || rival.gain > s.queues[side].entries[ticket].gain && s.graph.VertexWeight(rival.vertex) <= room {
 		return 1 - side, other
 	}
 	return side, ticket
@@ -201,13 +205,13 @@ func (s *search[W]) shift(v int32, side int, spread bool) {
 	st.external += st.internal - st.toward
 	st.internal, st.toward, st.target = st.toward, st.internal, from
 
-	for e, last := g.Offsets[v], g.Offsets[v+1]; e < last; e++ {
-		u := g.Neighbors[e]
+	row, weights := g.Edges(v)
+	for i, u := range row {
 		own := atomic.LoadInt32(&labels[u])
 		if own != from && own != to {
 			continue
 		}
-		st, other, weight := &states[u], from^to^own, g.EdgeWeight(e)
+		st, other, weight := &states[u], from^to^own, csr.At(weights, i)
 		if st.stamp < s.firstStamp {
 			s.measure(u, own, other)
 			s.found = append(s.found, u)

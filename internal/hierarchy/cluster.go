@@ -2,128 +2,120 @@ package hierarchy
 
 import (
 	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
 
-const unassigned = -1
+// clusterer groups the vertices of a graph in one greedy pass. Where the
+// numbering keeps neighbors close, blocks of vertices are grouped at once.
+type clusterer[W csr.Weight] struct {
+	graph      *csr.Graph[W]
+	assignment []int32
+	parts      []int32
+	limit      int64
+	seed       uint64
 
-// A cluster is a growing group of vertices. Its rating is the edge weight
-// between it and the vertex ratedBy, which saves clearing ratings.
-type cluster[W csr.Weight] struct {
-	weight  int64
-	ratedBy int32
-	rating  W
+	blocks []block[W]
+	// aside lists the vertices that were left out of every cluster.
+	aside []int32
+	// shared holds, by favorite, the cluster that loners are gathering in.
+	shared []gathering
 }
 
-// A loner is a vertex that found no room next to it. Its favorite is the
-// cluster that it wanted, or unassigned if it has no neighbor to join.
-type loner struct{ vertex, favorite int32 }
-
-// clusterer groups vertices in one greedy pass.
-type clusterer[W csr.Weight] struct {
-	clusters []cluster[W]
-	loners   []loner
-	aside    []int32
-	overflow []int32
+type gathering struct {
+	founder int32 // plus one
+	weight  int64
 }
 
 // cluster fills assignment with clusters of at most the given weight, and
-// returns their number. Vertices to be set aside are listed in c.aside.
+// returns their number.
 func (c *clusterer[W]) cluster(g *csr.Graph[W], assignment []int32, limit int64, opts *Options) int {
-	n := int32(g.Len())
-	c.clusters = csr.Resize(c.clusters, int(n)/2+1)[:0]
-	c.loners, c.aside = c.loners[:0], c.aside[:0]
-	for v := range assignment {
-		assignment[v] = unassigned
+	c.graph, c.assignment, c.parts, c.limit, c.seed = g, assignment, opts.Parts, limit, opts.Seed
+	n, blocks := g.Len(), countBlocks(g)
+	for cap(c.blocks) < blocks {
+		c.blocks = append(c.blocks[:cap(c.blocks)], block[W]{})
 	}
-	// Memory order keeps the pass in cache; the seed only picks where it begins.
-	first := int32((opts.Seed * 0x9e3779b97f4a7c15 >> 32) * uint64(n) >> 32)
-	for i := range n {
-		v := first + i
-		if v >= n {
-			v -= n
-		}
-		if assignment[v] == unassigned {
-			c.place(g, v, assignment, limit, opts.Parts)
-		}
+	c.blocks = c.blocks[:blocks]
+	for i := range c.blocks {
+		b := &c.blocks[i]
+		b.clusterer, b.lo, b.hi = c, int32(i*n/blocks), int32((i+1)*n/blocks)
 	}
-	c.placeLoners(g, assignment, limit, opts)
-	return len(c.clusters)
+	if blocks == 1 { // spares the closure, so that small graphs allocate nothing
+		c.blocks[0].grow()
+	} else {
+		parallel.Each(opts.Threads, blocks, func(_, i int) { c.blocks[i].grow() })
+	}
+	count, loners := int32(0), 0
+	for i := range c.blocks {
+		b := &c.blocks[i]
+		for v, local := range assignment[b.lo:b.hi] {
+			assignment[int(b.lo)+v] = count + local - 1
+		}
+		count += int32(len(b.clusters) - 1)
+		loners += len(b.loners)
+	}
+	return c.placeLoners(count, 2*(int(count)+loners) > n, opts.SetAside)
 }
 
-// place joins v to the neighboring cluster or free vertex that it is tied to
-// most strongly for its weight.
-func (c *clusterer[W]) place(g *csr.Graph[W], v int32, assignment []int32, limit int64, parts []int32) {
-	own := g.VertexWeight(v)
-	best, bestScore := int32(unassigned), float32(0)
-	favorite, favoriteRating := int32(unassigned), W(0)
-	for e := g.Offsets[v]; e < g.Offsets[v+1]; e++ {
-		u, rating := g.Neighbors[e], g.EdgeWeight(e)
-		if parts != nil && parts[u] != parts[v] {
-			continue
-		}
-		var weight int64
-		if id := assignment[u]; id == unassigned {
-			weight = g.VertexWeight(u)
-		} else {
-			other := &c.clusters[id]
-			if other.ratedBy == v {
-				rating += other.rating
+const (
+	// entriesPerBlock is the least work that makes a block.
+	entriesPerBlock = 1 << 12
+	maxBlocks       = 32
+	// At most one in this many sampled edges may join two blocks.
+	crossingDivisor = 12
+	samples         = 256
+)
+
+// countBlocks returns the most blocks that few edges run between.
+func countBlocks[W csr.Weight](g *csr.Graph[W]) int {
+	n, blocks := g.Len(), 1
+	for ; 2*blocks <= min(maxBlocks, len(g.Neighbors)/entriesPerBlock); blocks *= 2 {
+		size, crossing := int32(n/(2*blocks)+1), 0
+		for i := range samples {
+			v := int32(uint64(uint32(i)*0x9e3779b9) * uint64(n) >> 32)
+			if row := g.Row(v); len(row) > 0 && row[i%len(row)]/size != v/size {
+				crossing++
 			}
-			other.ratedBy, other.rating, weight = v, rating, other.weight
 		}
-		if weight+own > limit {
-			if rating > favoriteRating {
-				favorite, favoriteRating = u, rating
-			}
-		} else if score := float32(rating) / float32(weight+limit); score >= bestScore {
-			best, bestScore = u, score
+		if crossing*crossingDivisor > samples {
+			break
 		}
 	}
-	switch {
-	case best == unassigned:
-		c.loners = append(c.loners, loner{v, favorite})
-	case assignment[best] == unassigned:
-		assignment[v] = c.open(own + g.VertexWeight(best))
-		assignment[best] = assignment[v]
-	default:
-		assignment[v] = assignment[best]
-		c.clusters[assignment[v]].weight += own
-	}
+	return blocks
 }
 
-func (c *clusterer[W]) open(weight int64) int32 {
-	c.clusters = append(c.clusters, cluster[W]{weight: weight, ratedBy: unassigned})
-	return int32(len(c.clusters) - 1)
-}
-
-// placeLoners gives each loner a cluster. If the graph would otherwise hardly
-// shrink, as around hubs, loners that wanted the same neighbor share one:
-// two-hop clustering.
-func (c *clusterer[W]) placeLoners(g *csr.Graph[W], assignment []int32, limit int64, opts *Options) {
-	share := 2*(len(c.clusters)+len(c.loners)) > g.Len()
+// placeLoners gives each loner a cluster from next on, and returns the number
+// of clusters. With share, loners that wanted the same neighbor gather in one.
+// That is two-hop clustering, without which a graph of hubs would not shrink.
+func (c *clusterer[W]) placeLoners(next int32, share bool, setAside int64) int {
+	g := c.graph
+	c.aside = c.aside[:0]
 	if share {
-		c.overflow = csr.Zeroed(c.overflow, g.Len()+1)
+		c.shared = csr.Zeroed(c.shared, g.Len()+1)
 	}
-	previous := int32(0)
-	for _, l := range c.loners {
-		v, own := l.vertex, g.VertexWeight(l.vertex)
-		if own < opts.SetAside && len(g.Row(v)) == 0 {
-			c.aside = append(c.aside, v)
-			continue
-		}
-		if !share {
-			assignment[v] = c.open(own)
-			continue
-		}
-		// The slot holds the last loner with this favorite, plus one.
-		slot := &c.overflow[l.favorite+1]
-		previous, *slot = *slot-1, v+1
-		if previous >= 0 && c.clusters[assignment[previous]].weight+own <= limit &&
-			(opts.Parts == nil || opts.Parts[previous] == opts.Parts[v]) {
-			assignment[v] = assignment[previous]
-			c.clusters[assignment[v]].weight += own
-		} else {
-			assignment[v] = c.open(own)
+	for i := range c.blocks {
+		for _, l := range c.blocks[i].loners {
+			v, weight := l.vertex, g.VertexWeight(l.vertex)
+			switch {
+			case weight < setAside && len(g.Row(v)) == 0:
+				c.aside = append(c.aside, v)
+			case share && c.gather(&c.shared[l.favorite+1], v, weight):
+			default:
+				c.assignment[v] = next
+				next++
+			}
 		}
 	}
+	return int(next)
+}
+
+// gather adds v to a gathering if it fits, and otherwise lets v found the next.
+func (c *clusterer[W]) gather(open *gathering, v int32, weight int64) (joined bool) {
+	founder := open.founder - 1
+	if founder < 0 || open.weight+weight > c.limit || c.parts != nil && c.parts[founder] != c.parts[v] {
+		*open = gathering{v + 1, weight}
+		return false
+	}
+	c.assignment[v] = c.assignment[founder]
+	open.weight += weight
+	return true
 }

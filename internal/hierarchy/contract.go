@@ -7,7 +7,7 @@ import (
 
 // entriesPerTask is about how many entries of the fine graph one goroutine
 // contracts at a time.
-const entriesPerTask = 1 << 15
+const entriesPerTask = 1 << 12
 
 // Contractor merges clusters into single vertices. The zero value is ready to
 // use, and keeps its scratch memory between calls.
@@ -24,9 +24,9 @@ type Contractor[W csr.Weight] struct {
 type rowWriter[W csr.Weight] struct {
 	neighbors []int32
 	weights   []W
-	// position[c] is one more than where coarse vertex c was last written.
-	position []int32
-	_        [64]byte // keeps writers on separate cache lines
+	// sums holds the weight from the current row to each coarse vertex.
+	sums []W
+	_    [64]byte // keeps writers on separate cache lines
 }
 
 // A batch is a run of coarse rows that lies in a writer from an entry on.
@@ -90,7 +90,7 @@ func (c *Contractor[W]) prepare(count, tasks, threads int) {
 		w := &c.writers[i]
 		room := len(c.fine.Neighbors)/(2*threads) + 1
 		w.neighbors, w.weights = csr.Resize(w.neighbors, room)[:0], csr.Resize(w.weights, room)[:0]
-		w.position = csr.Zeroed(w.position, count)
+		w.sums = csr.Zeroed(w.sums, count)
 	}
 	c.batches = csr.Resize(c.batches, tasks)
 	for task := range c.batches {
@@ -117,34 +117,32 @@ func (c *Contractor[W]) buildRows(worker, task int) {
 
 // writeRow appends the row of one cluster and returns its length.
 //
-// Whether a neighbor is new to the row is close to a coin toss, so the loop is
-// written to compile without a branch on it: it always writes to a slot, old or
-// fresh. Edges within the cluster land in a spare slot past the row.
+// Whether a neighbor is new to the row is close to a coin toss, so the loop does
+// not branch on it: it writes every neighbor down, and advances past new ones.
 func (w *rowWriter[W]) writeRow(fine *csr.Graph[W], assignment []int32, cluster int32, members []int32, entries int) int32 {
 	start := len(w.neighbors)
-	spare := start + min(entries, len(w.position))
-	if spare >= min(cap(w.neighbors), cap(w.weights)) {
-		w.neighbors = append(make([]int32, 0, 2*spare+1), w.neighbors...)
-		w.weights = append(make([]W, 0, 2*spare+1), w.weights...)
+	if most := start + min(entries, len(w.sums)); most >= cap(w.neighbors) {
+		w.neighbors = append(make([]int32, 0, 2*most+1), w.neighbors...)
+		w.weights = append(make([]W, 0, 2*most+1), w.weights...)
 	}
-	neighbors, weights, position := w.neighbors[:spare+1], w.weights[:spare+1], w.position
-	clear(weights[start:])
-	position[cluster] = int32(spare + 1)
-	end := start
+	neighbors, sums, end := w.neighbors[:cap(w.neighbors)], w.sums, start
+	sums[cluster] = 1 // so that the cluster is never new to its own row
 	for _, v := range members {
-		for e, last := fine.Offsets[v], fine.Offsets[v+1]; e < last; e++ {
-			other := assignment[fine.Neighbors[e]]
-			slot := int(position[other]) - 1
-			fresh := (slot - start) >> 63 // all ones if slot lies before this row
-			slot ^= (slot ^ end) & fresh
-			end -= fresh
-			position[other] = int32(slot + 1)
-			neighbors[slot] = other
-			weights[slot] += fine.EdgeWeight(e)
+		row, weights := fine.Edges(v)
+		for i, u := range row {
+			other := assignment[u]
+			sum := sums[other]
+			sums[other] = sum + csr.At(weights, i)
+			neighbors[end] = other
+			end += csr.IsZero(sum)
 		}
 	}
-	position[cluster] = 0
-	w.neighbors, w.weights = neighbors[:end], weights[:end]
+	sums[cluster] = 0
+	w.neighbors, w.weights = neighbors[:end], w.weights[:end]
+	weights := w.weights[start:]
+	for i, other := range neighbors[start:end] {
+		weights[i], sums[other] = sums[other], 0
+	}
 	return int32(end - start)
 }
 

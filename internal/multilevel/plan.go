@@ -38,15 +38,25 @@ type Fork struct {
 // Default returns the plan for k parts at default effort.
 func Default(k int) *Plan {
 	plan := &Plan{
-		Growth: 5, Coarsest: 30, Heaviest: 2, Relax: 0.5, Starts: 4,
+		Growth: 9, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 4,
 		Forks:  []Fork{{8, 2}},
-		Refine: fm.Effort{Rounds: 4, MinGain: 0.002, Patience: 50, Waste: 0.3},
+		Refine: fm.Effort{Rounds: 4, MinGain: 0.01, MinPull: 0.3, Patience: 50, Waste: 0.5},
 		Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
 	}
 	if k > 2 {
 		halves := *plan
-		halves.Forks = nil
+		halves.Forks, halves.Starts, halves.Coarsest = nil, 2, 50
+		plan.Coarsest = 25
 		plan.Forks, plan.Halves = nil, &halves
+	}
+	return plan
+}
+
+// Unrefined returns the plan that balances the starts and does no more.
+func Unrefined(k int) *Plan {
+	plan := Default(k)
+	for p := plan; p != nil; p = p.Halves {
+		p.Refine, p.Polish = fm.Effort{}, fm.Effort{}
 	}
 	return plan
 }

@@ -10,20 +10,27 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/fm"
 )
 
-// Settle makes labels a valid partition, with no part empty or over its limit,
-// or says why it could not. It leaves a valid one as it is, and otherwise moves
-// few vertices, with FM to follow if refine is set.
-func Settle[W csr.Weight](ctx context.Context, g *csr.Graph[W], limits []int64, refine bool, labels []int32) error {
-	if !overloaded(g, limits, labels) && !slices.Contains(countMembers(labels, len(limits)), 0) {
-		return nil
+// Valid reports whether labels, whose parts have the given weights, leave no
+// part empty or over its limit.
+func Valid(labels []int32, weights, limits []int64) bool {
+	for part, weight := range weights {
+		if weight > limits[part] {
+			return false
+		}
 	}
+	return slices.Min(weights) > 0 || slices.Min(countMembers(labels, len(limits))) > 0
+}
+
+// Settle makes labels [Valid], or says why it could not. It moves few vertices,
+// with FM to follow if refine is set.
+func Settle[W csr.Weight](ctx context.Context, g *csr.Graph[W], limits []int64, refine bool, labels []int32) error {
 	var refiner fm.Refiner[W]
 	refiner.Reset(g, labels, limits, nil)
 	if err := refiner.Rebalance(ctx); err != nil {
 		return err
 	}
 	fillEmptyParts(g, limits, labels)
-	if overloaded(g, limits, labels) || slices.Contains(countMembers(labels, len(limits)), 0) {
+	if !Valid(labels, g.PartWeights(labels, len(limits)), limits) {
 		weights := make([]int64, g.Len())
 		for v := range weights {
 			weights[v] = g.VertexWeight(int32(v))
@@ -37,14 +44,6 @@ func Settle[W csr.Weight](ctx context.Context, g *csr.Graph[W], limits []int64, 
 	}
 	refiner.Reset(g, labels, limits, nil)
 	return refiner.Refine(ctx, Strong(len(limits)).Refine)
-}
-
-func overloaded[W csr.Weight](g *csr.Graph[W], limits []int64, labels []int32) bool {
-	room := slices.Clone(limits)
-	for v, part := range labels {
-		room[part] -= g.VertexWeight(int32(v))
-	}
-	return slices.Min(room) < 0
 }
 
 func countMembers(labels []int32, k int) []int32 {

@@ -24,6 +24,10 @@ type Solver[W csr.Weight] struct {
 	// Progress, if set, hears the share of a call's work that is done.
 	Progress func(done float64)
 
+	// A call makes passes down and up the levels, of which pass are done.
+	pass, passes int
+
+	best      outcome
 	start     Start[W]
 	hierarchy hierarchy.Hierarchy[W]
 	refiner   fm.Refiner[W]
@@ -45,6 +49,15 @@ type problem[W csr.Weight] struct {
 	seed   uint64
 	// grain is the mean vertex weight of the graph that the limits are meant for.
 	grain float64
+}
+
+// slack returns the room that a part has to spare on average.
+func (p *problem[W]) slack() int64 {
+	slack := -p.graph.TotalWeight
+	for _, limit := range p.limits {
+		slack += limit
+	}
+	return slack / int64(len(p.limits))
 }
 
 // outcome ranks partitions of one graph: by overload, then by cut.
@@ -77,11 +90,13 @@ func (s *Solver[W]) Bisect(ctx context.Context, g *csr.Graph[W], limits [2]int64
 // within its limit as far as it can. Parts may be left empty: see [Settle].
 func (s *Solver[W]) Partition(ctx context.Context, g *csr.Graph[W], limits []int64, plan *Plan, seed uint64, labels []int32) error {
 	p := problem[W]{graph: g, limits: limits, plan: plan, forks: plan.Forks, seed: derive(seed, 0), grain: meanWeight(g)}
+	s.pass, s.passes = 0, plan.Cycles+1
 	best, err := s.solve(ctx, p, labels)
 	if err != nil {
 		return err
 	}
-	return s.cycle(ctx, p, plan.Cycles, best, labels)
+	s.pass++
+	return s.cycle(ctx, p, best, labels)
 }
 
 // Improve refines the partition in labels on every level of hierarchies that
@@ -90,16 +105,21 @@ func (s *Solver[W]) Improve(ctx context.Context, g *csr.Graph[W], limits []int64
 	p := problem[W]{graph: g, limits: limits, plan: plan, seed: derive(seed, 0), grain: meanWeight(g)}
 	s.refiner.Threads = s.Threads
 	s.refiner.Reset(g, labels, limits, nil)
-	return s.cycle(ctx, p, plan.Cycles+2, s.outcome(), labels)
+	s.pass, s.passes = 0, plan.Cycles+2
+	return s.cycle(ctx, p, s.outcome(), labels)
 }
 
-// cycle runs V-cycles from labels, and keeps each that does no harm.
-func (s *Solver[W]) cycle(ctx context.Context, p problem[W], cycles int, best outcome, labels []int32) error {
-	if cycles == 0 {
+// Cut returns the cut of the latest partition, as FM has kept count of it.
+func (s *Solver[W]) Cut() float64 { return s.best.cut }
+
+// cycle makes the remaining passes as V-cycles from labels, and keeps each that does no harm.
+func (s *Solver[W]) cycle(ctx context.Context, p problem[W], best outcome, labels []int32) error {
+	s.best = best
+	if s.pass == s.passes {
 		return nil
 	}
 	trial := make([]int32, len(labels))
-	for range cycles {
+	for ; s.pass < s.passes; s.pass++ {
 		p.seed = derive(p.seed, 0)
 		opts := s.coarsening(p)
 		opts.Parts = labels
@@ -115,8 +135,8 @@ func (s *Solver[W]) cycle(ctx context.Context, p problem[W], cycles int, best ou
 		if err != nil {
 			return err
 		}
-		if result.compare(best) <= 0 {
-			best = result
+		if result.compare(s.best) <= 0 {
+			s.best = result
 			copy(labels, trial)
 		}
 	}
@@ -125,17 +145,13 @@ func (s *Solver[W]) cycle(ctx context.Context, p problem[W], cycles int, best ou
 
 func (s *Solver[W]) coarsening(p problem[W]) hierarchy.Options {
 	size := p.plan.Coarsest * len(p.limits)
-	slack := -p.graph.TotalWeight
-	for _, limit := range p.limits {
-		slack += limit
-	}
 	return hierarchy.Options{
 		Size:      size,
 		Growth:    p.plan.Growth,
 		MaxWeight: int64(p.plan.Heaviest*float64(p.graph.TotalWeight)/float64(size)) + 1,
 		// A component this light fits into the roomiest part whatever the others
 		// do, so it can wait until the end and leave them its room.
-		SetAside: slack/int64(len(p.limits)) + 2,
+		SetAside: p.slack() + 2,
 		Seed:     p.seed,
 		Threads:  s.Threads,
 	}
@@ -199,6 +215,6 @@ func (s *Solver[W]) hireHelpers() {
 
 func (s *Solver[W]) report(done float64) {
 	if s.Progress != nil {
-		s.Progress(done)
+		s.Progress((float64(s.pass) + done) / float64(s.passes))
 	}
 }

@@ -10,13 +10,14 @@ import (
 // Start proposes a bisection of a coarsest graph by setting every label to 0
 // or 1. It is called for try 0, 1, 2 and so on with the same graph and seed.
 // The proposal need not be within the limits, as FM follows.
-type Start[W csr.Weight] func(g *csr.Graph[W], limits [2]int64, seed uint64, try int, labels []int32)
+type Start[W csr.Weight] func(ctx context.Context, g *csr.Graph[W], limits [2]int64, seed uint64, try int, labels []int32) error
 
 // Grow is greedy graph growing. It puts one random vertex on side 1, and FM,
 // which must then drain side 0, adds the best neighbor again and again.
-func Grow[W csr.Weight](g *csr.Graph[W], _ [2]int64, seed uint64, try int, labels []int32) {
+func Grow[W csr.Weight](_ context.Context, g *csr.Graph[W], _ [2]int64, seed uint64, try int, labels []int32) error {
 	clear(labels)
 	labels[derive(seed, uint64(try))>>32*uint64(g.Len())>>32] = 1
+	return nil
 }
 
 // bestStart refines several starts, and keeps the best.
@@ -34,7 +35,9 @@ func (s *Solver[W]) bestStart(ctx context.Context, p problem[W], labels []int32)
 	s.candidate = csr.Resize(s.candidate, p.graph.Len())
 	var best outcome
 	for try := range p.plan.Starts {
-		s.start(p.graph, [2]int64(limits), p.seed, try, s.candidate)
+		if err := s.start(ctx, p.graph, [2]int64(limits), p.seed, try, s.candidate); err != nil {
+			return err
+		}
 		s.refiner.Reset(p.graph, s.candidate, limits, nil)
 		if err := s.refine(ctx, p.plan.Polish); err != nil {
 			return err

@@ -73,7 +73,7 @@ func (s *Solver[W]) placeAside(labels []int32) {
 }
 
 func (s *Solver[W]) relaxedLimits(p problem[W], level *csr.Graph[W]) []int64 {
-	extra := int64(p.plan.Relax * max(meanWeight(level)-p.grain, 0))
+	extra := max(int64(p.plan.Relax*(meanWeight(level)-p.grain))-p.slack(), 0)
 	s.limits = s.limits[:0]
 	for _, limit := range p.limits {
 		s.limits = append(s.limits, limit+extra)

@@ -6,7 +6,6 @@ package parallel
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
@@ -20,7 +19,8 @@ func Threads(requested int) int {
 
 // Each calls do once for every task in [0, tasks) on at most threads
 // goroutines, the caller's among them. Calls that share a worker number, which
-// is below threads, never overlap, so it can index scratch space.
+// is below threads, never overlap, so it can index scratch space. Tasks begin
+// in ascending order.
 func Each(threads, tasks int, do func(worker, task int)) {
 	if threads <= 1 || tasks <= 1 {
 		for task := range tasks {
@@ -28,18 +28,31 @@ func Each(threads, tasks int, do func(worker, task int)) {
 		}
 		return
 	}
-	var next atomic.Int64
-	drain := func(worker int) {
-		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
-			do(worker, task)
+	l := &loop{do: do, tasks: int64(tasks), finished: make(chan struct{})}
+	for range min(threads, tasks) - 1 {
+		recruit(l)
+	}
+	l.drain(0)
+	if !spin(func() bool { return l.done.Load() == l.tasks }) {
+		<-l.finished
+	}
+}
+
+// A loop is one call of Each.
+type loop struct {
+	do                  func(worker, task int)
+	tasks               int64
+	next, done, workers atomic.Int64
+	finished            chan struct{}
+}
+
+func (l *loop) drain(worker int) {
+	for task := l.next.Add(1) - 1; task < l.tasks; task = l.next.Add(1) - 1 {
+		l.do(worker, int(task))
+		if l.done.Add(1) == l.tasks {
+			close(l.finished)
 		}
 	}
-	var group sync.WaitGroup
-	for worker := 1; worker < min(threads, tasks); worker++ {
-		group.Go(func() { drain(worker) })
-	}
-	drain(0)
-	group.Wait()
 }
 
 // Ranges calls do on consecutive ranges of [0, n), each of length size but for

@@ -39,7 +39,13 @@ type piece[W csr.Weight] struct {
 // Recursive cuts g into len(limits) parts by bisecting it, then its halves, and
 // so on. It tells progress, if set, the share of the depths that is done.
 func Recursive[W csr.Weight](ctx context.Context, g *csr.Graph[W], limits []int64, labels []int32, threads int, progress func(float64), bisect func(Task[W]) error) error {
-	root := piece[W]{graph: g, original: make([]int32, g.Len()), limits: limits, number: 1}
+	root := piece[W]{graph: g, limits: limits, number: 1}
+	if len(limits) == 2 && g.Len() >= 2 { // the usual case needs no bookkeeping
+		task := root.task(labels)
+		task.Threads = threads
+		return bisect(task)
+	}
+	root.original = make([]int32, g.Len())
 	for v := range root.original {
 		root.original[v], labels[v] = int32(v), 0
 	}
@@ -51,7 +57,7 @@ func Recursive[W csr.Weight](ctx context.Context, g *csr.Graph[W], limits []int6
 			if faults[i] = ctx.Err(); faults[i] != nil || len(p.limits) < 2 || p.graph.Len() < 2 {
 				return
 			}
-			task := p.task()
+			task := p.task(make([]int32, p.graph.Len()))
 			task.Worker, task.Threads = worker, max(1, threads/len(pieces))
 			if faults[i] = bisect(task); faults[i] == nil {
 				p.divide(task.Labels, halves[2*i:][:2], labels)
@@ -77,7 +83,7 @@ func (p *piece[W]) sides() [2][]int64 {
 }
 
 // task shares the piece's slack evenly among the bisections still to come.
-func (p *piece[W]) task() Task[W] {
+func (p *piece[W]) task(labels []int32) Task[W] {
 	var capacity [2]float64
 	for side, limits := range p.sides() {
 		for _, limit := range limits {
@@ -85,7 +91,7 @@ func (p *piece[W]) task() Task[W] {
 		}
 	}
 	total, sum := float64(p.graph.TotalWeight), max(capacity[0]+capacity[1], 1)
-	task := Task[W]{Graph: p.graph, Target: total * capacity[0] / sum, Labels: make([]int32, p.graph.Len()), Number: p.number}
+	task := Task[W]{Graph: p.graph, Target: total * capacity[0] / sum, Labels: labels, Number: p.number}
 	for side, limits := range p.sides() {
 		later := float64(depth(len(limits))) / float64(depth(len(p.limits)))
 		limit := math.Floor(capacity[side] * math.Pow(total/sum, later))
