@@ -87,12 +87,14 @@ func ReadAll(path string) ([]*graph.Graph, error) {
 
 // Load is [Read] from the file at path.
 func Load(ctx context.Context, path string, options Options) (*File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return Read(ctx, file, path, options)
+	return untilCancelled(ctx, path, func() (*File, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return read(ctx, file, path, options)
+	})
 }
 
 // Read reads a graph from r. The name appears in errors, and its extension
@@ -101,19 +103,27 @@ func Load(ctx context.Context, path string, options Options) (*File, error) {
 // Read returns as soon as ctx is cancelled. A read from r or a callback that
 // is under way then ends in the background.
 func Read(ctx context.Context, r io.Reader, name string, options Options) (*File, error) {
-	var file *File
+	return untilCancelled(ctx, name, func() (*File, error) { return read(ctx, r, name, options) })
+}
+
+// untilCancelled reads the named file on a goroutine of its own, because
+// nothing can interrupt the wait for a pipe or a terminal.
+func untilCancelled[T any](ctx context.Context, name string, read func() (T, error)) (none T, _ error) {
+	var result T
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		file, err = read(ctx, r, name, options)
+		result, err = read()
 		done <- err
 	}()
 	select {
 	case <-ctx.Done():
-		return nil, ctx.Err()
 	case err := <-done:
-		return file, inFile(name, err)
+		if ctx.Err() == nil {
+			return result, inFile(name, err)
+		}
 	}
+	return none, ctx.Err()
 }
 
 func read(ctx context.Context, r io.Reader, name string, options Options) (*File, error) {

@@ -84,13 +84,13 @@ func ReadLabelsFrom(ctx context.Context, r io.Reader, name string, n int, names 
 	if n < 0 || names != nil && len(names) != n {
 		return nil, fmt.Errorf("%d names for %d vertices", len(names), n)
 	}
-	in, err := newInput(ctx, r, nil)
-	if err != nil {
-		return nil, inFile(name, err)
-	}
-	l := labelReader{n: n, names: names}
-	labels, err := l.read(in)
-	return labels, inFile(name, err)
+	return untilCancelled(ctx, name, func() ([]int, error) {
+		in, err := newInput(ctx, r, nil)
+		if err != nil {
+			return nil, err
+		}
+		return (&labelReader{n: n, names: names}).read(in)
+	})
 }
 
 type labelReader struct {

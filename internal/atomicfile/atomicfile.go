@@ -32,6 +32,19 @@ func Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// Check returns the error that [Write] would meet in creating its file, so
+// that long work need not end in it.
+func Check(path string) error {
+	if old, err := os.Stat(path); err == nil && !old.IsDir() && !old.Mode().IsRegular() {
+		return nil // opening a pipe would end its reader
+	}
+	errReady := errors.New("ready")
+	if err := Write(path, func(io.Writer) error { return errReady }); !errors.Is(err, errReady) {
+		return err
+	}
+	return nil
+}
+
 func write(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
