@@ -170,7 +170,7 @@ func TestGoodFiles(t *testing.T) {
 var badFiles = []readCase{
 	{"empty", " \n", "1: the file is empty", none},
 	{"only comments", "# a\n", "1: .*only comments", none},
-	{"binary", "1 2\nPK\x03\x04\x00", "2: a NUL byte", none},
+	{"binary", "PK\x03\x04\x00", "1: a NUL byte", none},
 
 	{"truncated", pattern + "3 3 2\n2 1\n", "2: .*expected 2, found 1", none},
 	{"too many entries", pattern + "3 3 1\n2 1\n3 1\n", "2: .*expected 1, found 2", none},
