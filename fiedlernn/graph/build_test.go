@@ -1,0 +1,73 @@
+package graph_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+)
+
+// TestFromArcsMatchesADenseMatrix adds the same arcs into a matrix. The largest
+// rounds take the parallel path and have rows too long for the short sort.
+func TestFromArcsMatchesADenseMatrix(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 300 {
+		n, count := 1+random.IntN(12), random.IntN(40)
+		if round < 3 {
+			n, count = 150, 30_000
+		}
+		weighted, signed := round%3 > 0, round%3 == 2
+		arcs, sums := graph.Arcs{Signed: signed}, make([]float64, n*n)
+		var want graph.Cleanup
+		listed := map[[2]int]bool{}
+		for range count {
+			u, v, weight := random.IntN(n), random.IntN(n), 1.0
+			if weighted {
+				if weight = float64(random.IntN(3)); signed {
+					weight--
+				}
+				arcs.Weights = append(arcs.Weights, weight)
+			}
+			arcs.From, arcs.To = append(arcs.From, int32(u)), append(arcs.To, int32(v))
+			switch {
+			case u == v:
+				want.Loops++
+			case weight == 0:
+				want.Zeros++
+			case listed[[2]int{u, v}]:
+				want.Repeats++
+				fallthrough
+			default:
+				listed[[2]int{u, v}] = true
+				sums[u*n+v] += weight
+			}
+		}
+		g, cleanup, err := graph.FromArcs(n, arcs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want.Merged = count - want.Loops - want.Zeros - g.NumEdges(); cleanup != want {
+			t.Fatalf("round %d: cleanup %+v, want %+v", round, cleanup, want)
+		}
+		checkAgainstSums(t, g, sums, weighted)
+	}
+}
+
+func checkAgainstSums(t *testing.T, g *graph.Graph, sums []float64, weighted bool) {
+	t.Helper()
+	if _, err := graph.FromCSR(g.CSR()); err != nil {
+		t.Fatal(err)
+	}
+	n := g.NumVertices()
+	for i := range sums {
+		u, v := i/n, i%n
+		want := max(math.Abs(sums[u*n+v]), math.Abs(sums[v*n+u]))
+		if !weighted {
+			want = min(want, 1)
+		}
+		if got := g.EdgeWeight(u, v); got != want {
+			t.Fatalf("edge %d–%d weighs %g, want %g", u, v, got, want)
+		}
+	}
+}
