@@ -72,7 +72,7 @@ func TestCSVKeepsNamesAsText(t *testing.T) {
 	if err := graphio.WriteVector(path, []float64{0.1, -2, 1e-300}, []string{"=cmd()", "-5", "a,b"}); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(must(os.ReadFile(path))), "'=cmd(),0.1\n-5,-2\n\"a,b\",1e-300\n"; got != want {
+	if got, want := string(must(os.ReadFile(path))), "\"'=cmd()\",0.1\n-5,-2\n\"a,b\",1e-300\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

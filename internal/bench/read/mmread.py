@@ -6,7 +6,7 @@ import scipy.io
 def mmread(path):
     """Return the seconds to read a file into CSR form."""
     start = time.perf_counter()
-    matrix = scipy.io.mmread(path)
+    matrix = scipy.io.mmread(path, spmatrix=False)
     if scipy.sparse.issparse(matrix):
         matrix.tocsr()
     else:
