@@ -1,0 +1,49 @@
+package figures
+
+import (
+	"fmt"
+	"strings"
+)
+
+// latexEscaper covers TeX's special characters, and the symbols of this field
+// that pdfLaTeX does not read as UTF-8. Square brackets and the star are braced
+// because the \\ that ends the row before would take them as its options.
+var latexEscaper = strings.NewReplacer(
+	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
+	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
+	`[`, `{[}`, `]`, `{]}`, `*`, `{*}`,
+	"λ₂", `$\lambda_2$`, "λ", `$\lambda$`, "ε", `$\varepsilon$`, "σ", `$\sigma$`, "µ", `$\mu$`, "μ", `$\mu$`,
+	"₁", `$_1$`, "₂", `$_2$`, "₃", `$_3$`, "−", `$-$`, "×", `$\times$`, "÷", `$\div$`, "±", `$\pm$`,
+	"≤", `$\le$`, "≥", `$\ge$`, "≈", `$\approx$`, "→", `$\to$`,
+)
+
+// LaTeX returns a table environment. The document must load booktabs.
+func (t *Table) LaTeX() string {
+	rows, right := t.shown(latexEscaper.Replace)
+	var out strings.Builder
+	out.WriteString("\\begin{table}\n\\centering\n")
+	if t.Title != "" {
+		fmt.Fprintf(&out, "\\caption{%s}\n", latexEscaper.Replace(printable(t.Title)))
+	}
+	out.WriteString(`\begin{tabular}{`)
+	for _, numeric := range right {
+		if numeric {
+			out.WriteByte('r')
+		} else {
+			out.WriteByte('l')
+		}
+	}
+	out.WriteString("}\n\\toprule\n")
+	for i, row := range rows {
+		out.WriteString(strings.Join(row, " & ") + " \\\\\n")
+		if i == 0 {
+			out.WriteString("\\midrule\n")
+		}
+	}
+	out.WriteString("\\bottomrule\n\\end{tabular}\n")
+	if footer := t.footer(); footer != "" {
+		fmt.Fprintf(&out, "\\par\\smallskip{\\footnotesize %s\\par}\n", latexEscaper.Replace(footer))
+	}
+	out.WriteString("\\end{table}\n")
+	return out.String()
+}
