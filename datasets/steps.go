@@ -11,6 +11,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 	"github.com/fiedlernn/fiedlernn/internal/suitesparse"
 )
 
@@ -113,11 +114,13 @@ func shrink(ctx context.Context, m Matrix, options Options) ([]Sample, error) {
 		if err != nil {
 			return nil, err
 		}
-		reordered, err := g.Pattern().Permute(sequence)
-		if err != nil {
-			return nil, err
-		}
-		coarse, err := coarsen.Filter(reordered, options.Size)
+		coarse, err := await.Value(ctx, func() (*coarsen.Coarse, error) {
+			reordered, err := g.Pattern().Permute(sequence)
+			if err != nil {
+				return nil, err
+			}
+			return coarsen.Filter(reordered, options.Size)
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 )
 
 // MaxVertices is the largest size of a family's member.
@@ -82,24 +83,15 @@ func New(ctx context.Context, family Family, n int, seed uint64) (*graph.Graph, 
 		return nil, nil, fmt.Errorf("%s graph of %d vertices: the number must be between 0 and %d", family, n, MaxVertices)
 	}
 	m := member{builder: builder{n: n}, ctx: ctx, random: newRandom(seed, uint64(family)+1)}
-	if families[family].draw(&m); ctx.Err() != nil {
-		return nil, nil, ctx.Err()
-	}
-	// Assembling the graph cannot be interrupted, so it is not waited for.
-	var g *graph.Graph
-	built := make(chan error, 1)
-	go func() {
-		var err error
+	families[family].draw(&m)
+	g, err := await.Value(ctx, func() (*graph.Graph, error) {
 		m.connect()
-		g, err = m.build()
-		built <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
-	case err := <-built:
-		return g, m.points, err
+		return m.build()
+	})
+	if err != nil {
+		return nil, nil, err
 	}
+	return g, m.points, nil
 }
 
 // Graph is [New] for a size written in code.

@@ -58,7 +58,7 @@ func TestRecoversFromFaultsOfTheServer(t *testing.T) {
 			<-r.Context().Done()
 		}, []string{"", "bytes=100-"}},
 		"wrong checksum": {func(w http.ResponseWriter, _ *http.Request, content []byte) {
-			w.Write(append(slices.Clone(content[:len(content)-8]), "checksum"...))
+			_, _ = w.Write(append(slices.Clone(content[:len(content)-8]), "checksum"...))
 		}, []string{"", ""}},
 		"changed meanwhile": {func(w http.ResponseWriter, _ *http.Request, content []byte) {
 			sendPart(w, make([]byte, len(content)), 100)

@@ -118,7 +118,7 @@ func pack(t *testing.T, members ...member) []byte {
 		if err := w.WriteHeader(&header); err != nil {
 			t.Fatal(err)
 		}
-		w.Write([]byte(m.content))
+		_, _ = w.Write([]byte(m.content))
 	}
 	w.Close()
 	zipped.Close()
@@ -128,6 +128,6 @@ func pack(t *testing.T, members ...member) []byte {
 // sendPart announces all of content and sends its first bytes.
 func sendPart(w http.ResponseWriter, content []byte, length int) {
 	w.Header().Set("Content-Length", fmt.Sprint(len(content)))
-	w.Write(content[:length])
+	_, _ = w.Write(content[:length])
 	http.NewResponseController(w).Flush()
 }
