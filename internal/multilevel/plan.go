@@ -16,6 +16,8 @@ type Plan struct {
 	Relax float64
 	// Forks lists where the search branches, from the finest level down.
 	Forks []Fork
+	// Rivals is how many runners-up the winner of a fork is combined with.
+	Rivals int
 	// Starts is the number of starts on the coarsest graph of a bisection.
 	Starts int
 	// Refine is the FM effort on each level, and Polish that on each start.

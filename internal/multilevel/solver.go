@@ -5,6 +5,7 @@ package multilevel
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
@@ -35,6 +36,7 @@ type Solver[W csr.Weight] struct {
 
 	labels     [2][]int32 // of alternate levels
 	candidate  []int32
+	trial      []int32
 	limits     []int64
 	onBoundary []bool
 	suspects   []int32
@@ -118,29 +120,44 @@ func (s *Solver[W]) cycle(ctx context.Context, p problem[W], best outcome, label
 	if s.pass == s.passes {
 		return nil
 	}
-	trial := make([]int32, len(labels))
 	for ; s.pass < s.passes; s.pass++ {
 		p.seed = derive(p.seed, 0)
-		opts := s.coarsening(p)
-		opts.Parts = labels
-		if err := s.hierarchy.Build(ctx, p.graph, opts); err != nil {
+		var err error
+		if s.best, err = s.combine(ctx, p, s.best, labels, nil); err != nil {
 			return err
-		}
-		depth, coarsest := s.hierarchy.Depth(), labels
-		if depth > 0 {
-			coarsest = s.hierarchy.Parts(depth)
-		}
-		copy(s.labelsAt(depth, trial), coarsest)
-		result, err := s.uncoarsen(ctx, p, trial)
-		if err != nil {
-			return err
-		}
-		if result.compare(s.best) <= 0 {
-			s.best = result
-			copy(labels, trial)
 		}
 	}
 	return nil
+}
+
+// combine is a V-cycle: it coarsens without contracting any edge that labels
+// cuts, and refines on the way back. If a rival partition is given its cut is
+// kept as well, so that a single move can adopt a region where it does better.
+// The labels change only if that does no harm.
+func (s *Solver[W]) combine(ctx context.Context, p problem[W], before outcome, labels, rival []int32) (outcome, error) {
+	k, opts := int32(len(p.limits)), s.coarsening(p)
+	s.trial = append(s.trial[:0], labels...)
+	for v, part := range rival {
+		s.trial[v] += k * (part % (math.MaxInt32 / k))
+	}
+	opts.Parts = s.trial
+	if err := s.hierarchy.Build(ctx, p.graph, opts); err != nil {
+		return before, err
+	}
+	depth, overlay := s.hierarchy.Depth(), s.trial
+	if depth > 0 {
+		overlay = s.hierarchy.Parts(depth)
+	}
+	coarsest := s.labelsAt(depth, s.trial)
+	for v, parts := range overlay {
+		coarsest[v] = parts % k
+	}
+	after, err := s.uncoarsen(ctx, p, s.trial)
+	if err != nil || after.compare(before) > 0 {
+		return before, err
+	}
+	copy(labels, s.trial)
+	return after, nil
 }
 
 func (s *Solver[W]) coarsening(p problem[W]) hierarchy.Options {
@@ -168,8 +185,6 @@ func (s *Solver[W]) solve(ctx context.Context, p problem[W], labels []int32) (ou
 		return outcome{}, err
 	}
 	s.report(0.3)
-	s.refiner.Threads = s.Threads
-	s.refiner.Reserve(p.graph.Len())
 
 	depth := s.hierarchy.Depth()
 	coarse, coarseLabels := p, s.labelsAt(depth, labels)
@@ -202,9 +217,25 @@ func (s *Solver[W]) fork(ctx context.Context, p problem[W], labels []int32) erro
 		branch.forks, branch.seed = p.forks[1:], derive(p.seed, uint64(try))
 		outcomes[try], faults[try] = helper.solve(ctx, branch, s.candidate[try*n:][:n])
 	})
-	best := slices.Index(outcomes, slices.MinFunc(outcomes, outcome.compare))
-	copy(labels, s.candidate[best*n:])
-	return cmp.Or(faults...)
+	if err := cmp.Or(faults...); err != nil {
+		return err
+	}
+	ranks := make([]int, tries)
+	for try := range ranks {
+		ranks[try] = try
+	}
+	slices.SortStableFunc(ranks, func(a, b int) int { return outcomes[a].compare(outcomes[b]) })
+	copy(labels, s.candidate[ranks[0]*n:])
+	best, helper := outcomes[ranks[0]], s.helpers[0]
+	helper.Threads = s.Threads
+	for _, rival := range ranks[1:min(tries, p.plan.Rivals+1)] {
+		var err error
+		p.seed = derive(p.seed, 0)
+		if best, err = helper.combine(ctx, p, best, labels, s.candidate[rival*n:][:n]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Solver[W]) hireHelpers() {

@@ -21,6 +21,8 @@ func (s *Solver[W]) uncoarsen(ctx context.Context, p problem[W], finest []int32)
 	h := &s.hierarchy
 	labels := s.labelsAt(h.Depth(), finest)
 	var suspects []int32
+	s.refiner.Threads = s.Threads
+	s.refiner.Reserve(p.graph.Len())
 	for level := h.Depth(); ; level-- {
 		g := h.Graph(level)
 		s.refiner.Reset(g, labels, s.relaxedLimits(p, g), suspects)
