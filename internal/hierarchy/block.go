@@ -1,6 +1,7 @@
 package hierarchy
 
 import (
+	"context"
 	"math"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
@@ -34,7 +35,7 @@ const free = 0
 
 // grow visits the vertices in memory order, which keeps the pass in cache. The
 // seed only picks where it begins.
-func (b *block[W]) grow() {
+func (b *block[W]) grow(ctx context.Context) {
 	size, assignment := b.hi-b.lo, b.assignment
 	b.clusters = append(csr.Resize(b.clusters, int(size)/2+1)[:0], cluster[W]{})
 	b.loners = b.loners[:0]
@@ -42,7 +43,7 @@ func (b *block[W]) grow() {
 	clear(assignment[b.lo:b.hi])
 	first := b.lo + int32((b.seed*0x9e3779b97f4a7c15>>32)*uint64(size)>>32)
 	for _, run := range [2][2]int32{{first, b.hi}, {b.lo, first}} {
-		for v := run[0]; v < run[1]; v++ {
+		for v := run[0]; v < run[1] && (v%stepsPerPoll != 0 || ctx.Err() == nil); v++ {
 			if assignment[v] == free {
 				b.place(v)
 			}

@@ -1,6 +1,8 @@
 package hierarchy
 
 import (
+	"context"
+
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
@@ -28,7 +30,7 @@ type gathering struct {
 
 // cluster fills assignment with clusters of at most the given weight, and
 // returns their number.
-func (c *clusterer[W]) cluster(g *csr.Graph[W], assignment []int32, limit int64, opts *Options) int {
+func (c *clusterer[W]) cluster(ctx context.Context, g *csr.Graph[W], assignment []int32, limit int64, opts *Options) int {
 	c.graph, c.assignment, c.parts, c.limit, c.seed = g, assignment, opts.Parts, limit, opts.Seed
 	n, blocks := g.Len(), countBlocks(g)
 	for cap(c.blocks) < blocks {
@@ -40,9 +42,9 @@ func (c *clusterer[W]) cluster(g *csr.Graph[W], assignment []int32, limit int64,
 		b.clusterer, b.lo, b.hi = c, int32(i*n/blocks), int32((i+1)*n/blocks)
 	}
 	if blocks == 1 { // spares the closure, so that small graphs allocate nothing
-		c.blocks[0].grow()
+		c.blocks[0].grow(ctx)
 	} else {
-		parallel.Each(opts.Threads, blocks, func(_, i int) { c.blocks[i].grow() })
+		parallel.Each(opts.Threads, blocks, func(_, i int) { c.blocks[i].grow(ctx) })
 	}
 	count, loners := int32(0), 0
 	for i := range c.blocks {

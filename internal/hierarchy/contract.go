@@ -1,6 +1,8 @@
 package hierarchy
 
 import (
+	"context"
+
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
@@ -39,6 +41,11 @@ type batch struct {
 // between two clusters add up, and so do the weights of a cluster's vertices.
 // A vertex with a negative assignment is left out, and must have no edges.
 func (c *Contractor[W]) Contract(fine *csr.Graph[W], assignment []int32, count int, coarse *csr.Graph[W], threads int) {
+	c.contract(context.Background(), fine, assignment, count, coarse, threads)
+}
+
+// contract leaves coarse unusable if the context ends.
+func (c *Contractor[W]) contract(ctx context.Context, fine *csr.Graph[W], assignment []int32, count int, coarse *csr.Graph[W], threads int) {
 	c.fine, c.coarse, c.assignment = fine, coarse, assignment
 	c.groupMembers(count)
 	coarse.Offsets = csr.Resize(coarse.Offsets, count+1)
@@ -51,14 +58,17 @@ func (c *Contractor[W]) Contract(fine *csr.Graph[W], assignment []int32, count i
 	threads = max(1, min(threads, tasks))
 	c.prepare(count, tasks, threads)
 	if tasks == 1 { // spares the closures, so that small graphs allocate nothing
-		c.buildRows(0, 0)
-		c.sizeCoarse()
-		c.copyRows(0, 0)
+		if c.buildRows(ctx, 0, 0); ctx.Err() == nil {
+			c.sizeCoarse()
+			c.copyRows(0, 0)
+		}
 		return
 	}
-	parallel.Each(threads, tasks, c.buildRows)
-	c.sizeCoarse()
-	parallel.Each(threads, tasks, c.copyRows)
+	parallel.Each(threads, tasks, func(worker, task int) { c.buildRows(ctx, worker, task) })
+	if ctx.Err() == nil {
+		c.sizeCoarse()
+		parallel.Each(threads, tasks, c.copyRows)
+	}
 }
 
 // groupMembers sorts the vertices by cluster, by counting.
@@ -99,10 +109,10 @@ func (c *Contractor[W]) prepare(count, tasks, threads int) {
 }
 
 // buildRows leaves the length of each row in the coarse offsets.
-func (c *Contractor[W]) buildRows(worker, task int) {
+func (c *Contractor[W]) buildRows(ctx context.Context, worker, task int) {
 	b, w := &c.batches[task], &c.writers[worker]
 	b.writer, b.entry = worker, len(w.neighbors)
-	for cluster := b.lo; cluster < b.hi; cluster++ {
+	for cluster := b.lo; cluster < b.hi && ((cluster-b.lo)%stepsPerPoll != 0 || ctx.Err() == nil); cluster++ {
 		members := c.members[c.starts[cluster]:c.starts[cluster+1]]
 		var weight int64
 		var entries int32

@@ -54,6 +54,9 @@ type level[W csr.Weight] struct {
 	parts     []int32
 }
 
+// stepsPerPoll is how often a loop over vertices looks for cancellation.
+const stepsPerPoll = 1 << 12
+
 // stalled is the share of vertices above which a further level is not worth
 // its cost.
 const stalled = 0.9
@@ -61,24 +64,21 @@ const stalled = 0.9
 // Build coarsens g, which becomes level 0.
 func (h *Hierarchy[W]) Build(ctx context.Context, g *csr.Graph[W], opts Options) error {
 	h.finest, h.depth, h.Aside = g, 0, h.Aside[:0]
-	for g.Len() > max(opts.Size, 1) && (opts.Entries <= 0 || len(g.Neighbors) > opts.Entries) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	for ctx.Err() == nil && g.Len() > max(opts.Size, 1) && (opts.Entries <= 0 || len(g.Neighbors) > opts.Entries) {
 		if h.depth == len(h.levels) {
 			h.levels = append(h.levels, new(level[W]))
 		}
 		next := h.levels[h.depth]
 		next.fromFiner = csr.Resize(next.fromFiner, g.Len())
-		count := h.clusterer.cluster(g, next.fromFiner, clusterLimit(g, &opts), &opts)
-		if count == 0 || float64(count) > stalled*float64(g.Len()) {
+		count := h.clusterer.cluster(ctx, g, next.fromFiner, clusterLimit(g, &opts), &opts)
+		if ctx.Err() != nil || count == 0 || float64(count) > stalled*float64(g.Len()) {
 			break
 		}
 		for _, v := range h.clusterer.aside {
 			next.fromFiner[v] = ^int32(len(h.Aside))
 			h.Aside = append(h.Aside, g.VertexWeight(v))
 		}
-		h.contractor.Contract(g, next.fromFiner, count, &next.graph, opts.Threads)
+		h.contractor.contract(ctx, g, next.fromFiner, count, &next.graph, opts.Threads)
 		if opts.Parts != nil {
 			next.restrict(opts.Parts)
 			opts.Parts = next.parts
@@ -87,7 +87,7 @@ func (h *Hierarchy[W]) Build(ctx context.Context, g *csr.Graph[W], opts Options)
 		opts.Seed++
 		h.depth++
 	}
-	return nil
+	return ctx.Err()
 }
 
 // clusterLimit keeps the last step from overshooting the wanted size by much.

@@ -41,15 +41,14 @@ type Fork struct {
 func Default(k int) *Plan {
 	plan := &Plan{
 		Growth: 9, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 4,
-		Forks:  []Fork{{8, 2}},
+		Forks:  []Fork{{Shrink: 8, Tries: 2}},
 		Refine: fm.Effort{Rounds: 4, MinGain: 0.01, MinPull: 0.3, Patience: 50, Waste: 0.5},
 		Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
 	}
 	if k > 2 {
 		halves := *plan
 		halves.Forks, halves.Starts, halves.Coarsest = nil, 2, 50
-		plan.Coarsest = 25
-		plan.Forks, plan.Halves = nil, &halves
+		plan.Forks, plan.Halves, plan.Coarsest = nil, &halves, 25
 	}
 	return plan
 }
@@ -66,6 +65,11 @@ func Unrefined(k int) *Plan {
 // Strong returns the plan for k parts at strong effort.
 func Strong(k int) *Plan {
 	plan := Default(k)
-	plan.Cycles = 2
+	plan.Refine = fm.Effort{Rounds: 6, MinGain: 0.004, MinPull: 0.25, Patience: 100, Waste: 1}
+	plan.Rivals = 1
+	plan.Forks = []Fork{{Shrink: 1, Tries: 2}, {Shrink: 12, Tries: 4}}
+	if k == 2 {
+		plan.Forks = []Fork{{Shrink: 1, Tries: 2}, {Shrink: 3, Tries: 2}, {Shrink: 4, Tries: 2}}
+	}
 	return plan
 }
