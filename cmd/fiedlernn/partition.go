@@ -119,7 +119,7 @@ func (p partitionFlags) resolve(threads int) (options fiedlernn.Options, err err
 	case !paper && p.model != "":
 		err = usageErrorf("--model serves only --method paper")
 	case paper:
-		_, err = neural.LoadMLP(p.model)
+		options.Model, err = neural.LoadMLP(p.model)
 	}
 	return options, err
 }

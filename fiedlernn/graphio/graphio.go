@@ -14,6 +14,7 @@ import (
 	"os"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 )
 
 // The limits of a file, besides [graph.MaxVertices] and [graph.MaxEdges].
@@ -106,24 +107,14 @@ func Read(ctx context.Context, r io.Reader, name string, options Options) (*File
 	return untilCancelled(ctx, name, func() (*File, error) { return read(ctx, r, name, options) })
 }
 
-// untilCancelled reads the named file on a goroutine of its own, because
-// nothing can interrupt the wait for a pipe or a terminal.
-func untilCancelled[T any](ctx context.Context, name string, read func() (T, error)) (none T, _ error) {
-	var result T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = read()
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-	case err := <-done:
-		if ctx.Err() == nil {
-			return result, inFile(name, err)
-		}
+// untilCancelled reads the named file in the background, because nothing can
+// interrupt the wait for a pipe or a terminal.
+func untilCancelled[T any](ctx context.Context, name string, read func() (T, error)) (T, error) {
+	result, err := await.Value(ctx, read)
+	if err != nil && ctx.Err() != nil {
+		return result, ctx.Err()
 	}
-	return none, ctx.Err()
+	return result, inFile(name, err)
 }
 
 func read(ctx context.Context, r io.Reader, name string, options Options) (*File, error) {

@@ -137,7 +137,7 @@ func (l *labelReader) read(in *input) ([]int, error) {
 // Were one of them data, the labels would be too few, so none is lost unseen.
 func (l *labelReader) findLayout(in *input) {
 	var rows []sampleRow
-	l.separator, rows = findSeparator(in.head)
+	l.separator, rows = findSeparator(in.head, labelPlausibility)
 	single := 0
 	for _, row := range rows {
 		if len(row.ends()) == 1 {
@@ -151,11 +151,19 @@ func (l *labelReader) findLayout(in *input) {
 		l.indexNames()
 	}
 	for _, row := range rows[:min(len(rows), maxTitleLines)] {
-		if len(row.fields) == l.width && isNumber(cutComment([]byte(row.fields[l.width-1]))) {
+		if len(row.fields) == l.width && labelPlausibility(row, l.separator) > 0 {
 			break
 		}
 		in.skipped, in.head = append(in.skipped, row.line), row.after
 	}
+}
+
+// labelPlausibility is 1 for a row that ends in a number.
+func labelPlausibility(r sampleRow, _ byte) int {
+	if isNumber(cutComment([]byte(r.fields[len(r.fields)-1]))) {
+		return 1
+	}
+	return 0
 }
 
 func (l *labelReader) indexNames() {

@@ -73,7 +73,7 @@ func endColumns(header []string) (from, to int, ok bool) {
 // findLayout studies the head of an edge list and moves it past any title and
 // header.
 func findLayout(in *input, options Options) (*layout, error) {
-	separator, rows := findSeparator(in.head)
+	separator, rows := findSeparator(in.head, edgePlausibility)
 	if len(rows) == 0 {
 		return nil, errorAt(1, "the file holds only comments, and no edge")
 	}
@@ -101,6 +101,22 @@ func findLayout(in *input, options Options) (*layout, error) {
 		l.doubtful = &body[0]
 	}
 	return l, nil
+}
+
+// edgePlausibility is 1 for a row with two fields, and 2 if numbers confirm that it
+// was split in the right places.
+func edgePlausibility(r sampleRow, separator byte) int {
+	ends := r.ends()
+	if len(ends) < 2 {
+		return 0
+	}
+	if separator == blanks && strings.ContainsAny(ends[0]+ends[1], ",;|") {
+		return 1
+	}
+	if r.numbered() || len(r.fields) > 2 && (isNumber(strings.Replace(r.fields[2], ",", ".", 1)) || strings.HasPrefix(r.fields[2], "{")) {
+		return 2
+	}
+	return 1
 }
 
 // commonWidth returns the most frequent number of fields, and of equally

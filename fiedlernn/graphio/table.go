@@ -3,7 +3,6 @@ package graphio
 import (
 	"bytes"
 	"slices"
-	"strings"
 )
 
 // Edge lists and label files are tables: records of fields with a separator.
@@ -162,7 +161,7 @@ func sampleTable(c cursor, separator byte) []sampleRow {
 
 // findSeparator returns the separator that makes the most of the first rows
 // look like data, with those rows.
-func findSeparator(head cursor) (best byte, rows []sampleRow) {
+func findSeparator(head cursor, plausibility func(sampleRow, byte) int) (best byte, rows []sampleRow) {
 	bestScore := -1
 	for _, separator := range separators {
 		if separator != blanks && bytes.IndexByte(head.text[head.at:], separator) < 0 {
@@ -170,29 +169,13 @@ func findSeparator(head cursor) (best byte, rows []sampleRow) {
 		}
 		score, sample := 0, sampleTable(head, separator)
 		for _, row := range sample {
-			score += row.plausibility(separator)
+			score += plausibility(row, separator)
 		}
 		if score > bestScore {
 			best, rows, bestScore = separator, sample, score
 		}
 	}
 	return best, rows
-}
-
-// plausibility is 1 for a row with two fields, and 2 if numbers confirm that it
-// was split in the right places.
-func (r sampleRow) plausibility(separator byte) int {
-	ends := r.ends()
-	if len(ends) < 2 {
-		return 0
-	}
-	if separator == blanks && strings.ContainsAny(ends[0]+ends[1], ",;|") {
-		return 1
-	}
-	if r.numbered() || len(r.fields) > 2 && (isNumber(strings.Replace(r.fields[2], ",", ".", 1)) || strings.HasPrefix(r.fields[2], "{")) {
-		return 2
-	}
-	return 1
 }
 
 // cutComment removes a comment behind a number, as in the row "1,2 # note".
