@@ -3,12 +3,15 @@ package train
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/tensors"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -47,6 +50,9 @@ func (c Config) examples(ctx context.Context, samples []datasets.Sample) ([]exam
 		e, err := c.newExample(ctx, s.Graph, s.Fiedler)
 		if err == nil && len(s.Fiedler) != c.Size {
 			err = fmt.Errorf("its Fiedler vector has %d entries, expected %d", len(s.Fiedler), c.Size)
+		}
+		if err == nil && !(math.Abs(floats.Sum(s.Fiedler)) <= math.MaxFloat32) {
+			err = errors.New("its Fiedler vector is not finite")
 		}
 		if err != nil {
 			return e, fmt.Errorf("sample %q: %w", s.Name, err)
