@@ -111,8 +111,12 @@ func Average(over string, runs ...*Run) *figures.Table {
 // List is a table of runs, with the time and the disk space that each took. It
 // describes each by the settings that differ from the configuration base.
 func List(base any, runs ...*Run) *figures.Table {
-	reference := &Run{Settings: settingsOf(base), Data: sharedData(runs)}
-	table := runTable("Cached runs", runs, []string{"run", "changed settings", "state", "epochs", "seconds", "MB"})
+	reference := &Run{Settings: settingsOf(base)}
+	if len(runs) > 0 {
+		reference.Data = runs[0].Data
+	}
+	table := figures.NewTable("Cached runs", "run", "changed settings", "state", "epochs", "seconds", "MB")
+	table.Source = reference.Data
 	for _, run := range runs {
 		changed := cmp.Or(run.describe(differing([]*Run{reference, run})), "none")
 		table.Add(run.shortID(), changed, run.State, run.epochs(), figures.Fixed(run.Seconds, 0), figures.Fixed(float64(run.size())/1e6, 1))

@@ -49,8 +49,9 @@ func score(ctx context.Context, run *train.Run, split datasets.Split, job *lab.J
 	if err != nil {
 		return err
 	}
-	job.Result(CutRatio, validation.Model)
-	job.Result("split by index", validation.Index)
+	for _, result := range results(CutRatio, validation) {
+		job.Result(result.Name, result.Value)
+	}
 	test, err := run.Score(ctx, split.Test)
 	if err != nil {
 		return err
@@ -58,9 +59,11 @@ func score(ctx context.Context, run *train.Run, split datasets.Split, job *lab.J
 	return atomicfile.Write(job.Path(testFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(test) })
 }
 
-// Test returns copies of finished runs whose results are those on the test
-// graphs: "test cut ratio" for the network, and "split by index" for the first
-// half of the vertices against the rest.
+func results(name string, score train.Score) []lab.Metric {
+	return []lab.Metric{{Name: name, Value: score.Model}, {Name: ByIndex, Value: score.Index}, {Name: ByNewIndex, Value: score.Reordered}}
+}
+
+// Test returns copies of finished runs whose results are those on the test graphs.
 func Test(runs ...*lab.Run) ([]*lab.Run, error) {
 	var tested []*lab.Run
 	for _, run := range runs {
@@ -73,7 +76,7 @@ func Test(runs ...*lab.Run) ([]*lab.Run, error) {
 			return nil, fmt.Errorf("no test score. %v: %w", run, err)
 		}
 		copied := *run
-		copied.Results = []lab.Metric{{Name: "test cut ratio", Value: test.Model}, {Name: "split by index", Value: test.Index}}
+		copied.Results = results(TestCutRatio, test)
 		tested = append(tested, &copied)
 	}
 	return tested, nil

@@ -17,12 +17,18 @@ import (
 // has none.
 const ModelFile = "model.safetensors"
 
-// The curves of a run. A cut ratio is the geometric mean of a bisection's cut
+// The curves and results of a run. A cut ratio is the geometric mean of a bisection's cut
 // over the exact spectral cut, before any refinement.
 const (
 	TrainingLoss   = "training loss"
 	ValidationLoss = "validation loss"
 	CutRatio       = "validation cut ratio"
+	TestCutRatio   = "test cut ratio"
+
+	// ByIndex is the cut ratio with no network: the first half of the vertices
+	// against the rest. ByNewIndex is the same after the run's reordering.
+	ByIndex    = "by index"
+	ByNewIndex = "by index, reordered"
 )
 
 // Trainer trains the network on a split. Its runs' results are on the validation
