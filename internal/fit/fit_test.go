@@ -225,3 +225,17 @@ func TestWeightsCarryOverToAnotherModel(t *testing.T) {
 		t.Errorf("outputs differ: %v", outputs)
 	}
 }
+
+func TestVersion1CheckpointStillResumes(t *testing.T) {
+	want, _ := train(t, line(), lineOptions())
+	options, steps, folder := lineOptions(), 0, t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	options.Checkpoint, options.Step = filepath.Join(folder, "checkpoint-v1.safetensors"), func(_, _ int) { steps++ }
+	got, _ := train(t, line(), options)
+	// Another processor wrote the first three epochs, and rounds otherwise.
+	if steps != 9 || !(math.Abs(losses(got)[5]/losses(want)[5]-1) < 0.05) {
+		t.Errorf("%d steps with the losses %v, want 9 and %v", steps, losses(got), losses(want))
+	}
+}
