@@ -44,11 +44,44 @@ func (b *block[W]) grow(ctx context.Context) {
 	first := b.lo + int32((b.seed*0x9e3779b97f4a7c15>>32)*uint64(size)>>32)
 	for _, run := range [2][2]int32{{first, b.hi}, {b.lo, first}} {
 		for v := run[0]; v < run[1] && (v%stepsPerPoll != 0 || ctx.Err() == nil); v++ {
-			if assignment[v] == free {
+			if assignment[v] == free && (b.ball == 0 || !b.growBall(v)) {
 				b.place(v)
 			}
 		}
 	}
+}
+
+const smallestBall = 3
+
+// growBall founds a cluster of v and the free vertices nearest to it, unless
+// they are too few.
+func (b *block[W]) growBall(v int32) bool {
+	var ball [16]int32
+	assignment, lo, id := b.assignment[b.lo:b.hi], b.lo, int32(len(b.clusters))
+	ball[0], assignment[v-lo] = v, id
+	size, most := 1, int(min(b.limit*4/5, 15)) // leaves room for stragglers
+	for head := 0; head < size && size < min(most, b.ball); head++ {
+		for _, u := range b.graph.Row(ball[head&15]) {
+			if uint(u-lo) >= uint(len(assignment)) {
+				continue
+			}
+			old := assignment[u-lo]
+			fresh := csr.IsZero(old)
+			assignment[u-lo] = old + id*int32(fresh)
+			ball[size&15] = u
+			if size += fresh; size == most {
+				break
+			}
+		}
+	}
+	if size < smallestBall {
+		for _, u := range ball[:size] {
+			assignment[u-lo] = free
+		}
+		return false
+	}
+	b.clusters = append(b.clusters, cluster[W]{weight: int64(size), ratedBy: -1})
+	return true
 }
 
 // place joins v to its best neighbor's cluster, or founds one with it.
@@ -86,7 +119,11 @@ func (b *block[W]) bestNeighbor(v int32, room int64) (best int64) {
 	row, weights := b.graph.Edges(v)
 	assignment, clusters, lo := b.assignment[b.lo:b.hi], b.clusters, b.lo
 	for i, u := range row {
-		if uint(u-lo) >= uint(len(assignment)) || b.parts != nil && b.parts[u] != b.parts[v] {
+		if b.parts != nil && b.parts[u] != b.parts[v] {
+			continue
+		}
+		if uint(u-lo) >= uint(len(assignment)) { // at best a loner's favorite
+			best = max(best, int64(u+1))
 			continue
 		}
 		id := assignment[u-lo]

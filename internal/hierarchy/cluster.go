@@ -15,6 +15,7 @@ type clusterer[W csr.Weight] struct {
 	parts      []int32
 	limit      int64
 	seed       uint64
+	ball       int
 
 	blocks []block[W]
 	// aside lists the vertices that were left out of every cluster.
@@ -32,6 +33,10 @@ type gathering struct {
 // returns their number.
 func (c *clusterer[W]) cluster(ctx context.Context, g *csr.Graph[W], assignment []int32, limit int64, opts *Options) int {
 	c.graph, c.assignment, c.parts, c.limit, c.seed = g, assignment, opts.Parts, limit, opts.Seed
+	c.ball = 0
+	if opts.Ball > 0 && opts.Parts == nil && limit > smallestBall && isMeshLike(g) {
+		c.ball = opts.Ball
+	}
 	n, blocks := g.Len(), countBlocks(g)
 	for cap(c.blocks) < blocks {
 		c.blocks = append(c.blocks[:cap(c.blocks)], block[W]{})
@@ -67,14 +72,23 @@ const (
 	samples         = 256
 )
 
+// sampleEdge returns the i-th of a spread of edges, or a loop at an isolated
+// vertex.
+func sampleEdge[W csr.Weight](g *csr.Graph[W], i int) (u, v int32) {
+	u = int32(uint64(uint32(i)*0x9e3779b9) * uint64(g.Len()) >> 32)
+	if row := g.Row(u); len(row) > 0 {
+		return u, row[i%len(row)]
+	}
+	return u, u
+}
+
 // countBlocks returns the most blocks that few edges run between.
 func countBlocks[W csr.Weight](g *csr.Graph[W]) int {
 	n, blocks := g.Len(), 1
 	for ; 2*blocks <= min(maxBlocks, len(g.Neighbors)/entriesPerBlock); blocks *= 2 {
 		size, crossing := int32(n/(2*blocks)+1), 0
 		for i := range samples {
-			v := int32(uint64(uint32(i)*0x9e3779b9) * uint64(n) >> 32)
-			if row := g.Row(v); len(row) > 0 && row[i%len(row)]/size != v/size {
+			if u, v := sampleEdge(g, i); u/size != v/size {
 				crossing++
 			}
 		}
@@ -83,6 +97,21 @@ func countBlocks[W csr.Weight](g *csr.Graph[W]) int {
 		}
 	}
 	return blocks
+}
+
+// isMeshLike reports whether g has no weights and its neighbors have much the
+// same degree, so that no edge is plainly better to contract than another.
+func isMeshLike[W csr.Weight](g *csr.Graph[W]) bool {
+	if len(g.EdgeWeights) > 0 || len(g.VertexWeights) > 0 || len(g.Neighbors) < entriesPerBlock {
+		return false
+	}
+	var sum, difference int
+	for i := range samples {
+		u, v := sampleEdge(g, i)
+		a, b := len(g.Row(u)), len(g.Row(v))
+		sum, difference = sum+a+b, difference+max(a-b, b-a)
+	}
+	return 5*difference < sum
 }
 
 // placeLoners gives each loner a cluster from next on, and returns the number

@@ -21,6 +21,10 @@ type Options struct {
 	// Growth limits a cluster to this many times the mean vertex weight of the
 	// level that it is formed on. Zero means 4.
 	Growth float64
+	// Ball, if positive, clusters an unweighted mesh by breadth-first search
+	// until a cluster has at least this many vertices. That reads a fraction of
+	// the edges that rating every vertex's choices does, for rougher clusters.
+	Ball int
 	// MaxWeight limits a cluster on every level. Zero means no limit.
 	MaxWeight int64
 	// Parts, if set, labels the vertices, and no cluster mixes labels.

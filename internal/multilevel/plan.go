@@ -6,6 +6,8 @@ import "github.com/fiedlernn/fiedlernn/internal/fm"
 type Plan struct {
 	// Growth is how many average vertices a cluster may hold.
 	Growth float64
+	// Ball is the size of the quick first clusters on a mesh, or 0 for none.
+	Ball int
 	// Coarsest is the size of the coarsest graph, in vertices per part.
 	Coarsest int
 	// Heaviest bounds a cluster, as a multiple of the coarsest graph's mean
@@ -37,18 +39,27 @@ type Fork struct {
 	Tries  int
 }
 
+// Beyond manyParts the luck of single cuts averages out, and time is better
+// spent on refining than on trying again.
+const manyParts = 16
+
 // Default returns the plan for k parts at default effort.
 func Default(k int) *Plan {
 	plan := &Plan{
-		Growth: 9, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 4,
+		Growth: 9, Ball: 5, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 4,
 		Forks:  []Fork{{Shrink: 8, Tries: 2}},
 		Refine: fm.Effort{Rounds: 4, MinGain: 0.01, MinPull: 0.3, Patience: 50, Waste: 0.5},
 		Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
 	}
-	if k > 2 {
-		halves := *plan
-		halves.Forks, halves.Starts, halves.Coarsest = nil, 2, 50
-		plan.Forks, plan.Halves, plan.Coarsest = nil, &halves, 25
+	if k == 2 {
+		return plan
+	}
+	halves := *plan
+	halves.Forks, halves.Starts, halves.Coarsest, halves.Refine.Rounds = nil, 2, 50, 2
+	plan.Halves, plan.Coarsest, plan.Growth, plan.Forks = &halves, 25, 12, nil
+	if k <= manyParts {
+		plan.Forks = []Fork{{Shrink: 16, Tries: 2}}
+		plan.Refine.Waste, plan.Refine.MinPull = 0.35, 0.4
 	}
 	return plan
 }
@@ -66,7 +77,7 @@ func Unrefined(k int) *Plan {
 func Strong(k int) *Plan {
 	plan := Default(k)
 	plan.Refine = fm.Effort{Rounds: 6, MinGain: 0.004, MinPull: 0.25, Patience: 100, Waste: 1}
-	plan.Rivals = 1
+	plan.Ball, plan.Growth, plan.Rivals = 0, 9, 1
 	plan.Forks = []Fork{{Shrink: 1, Tries: 2}, {Shrink: 12, Tries: 4}}
 	if k == 2 {
 		plan.Forks = []Fork{{Shrink: 1, Tries: 2}, {Shrink: 3, Tries: 2}, {Shrink: 4, Tries: 2}}

@@ -165,6 +165,7 @@ func (s *Solver[W]) coarsening(p problem[W]) hierarchy.Options {
 	return hierarchy.Options{
 		Size:      size,
 		Growth:    p.plan.Growth,
+		Ball:      p.plan.Ball,
 		MaxWeight: int64(p.plan.Heaviest*float64(p.graph.TotalWeight)/float64(size)) + 1,
 		// A component this light fits into the roomiest part whatever the others
 		// do, so it can wait until the end and leave them its room.
