@@ -2,5 +2,6 @@
 // Go and without GoMLX. Package train makes their weights.
 //
 // An [MLP] is the paper's network, which reads the Laplacian of a graph of one
-// fixed size.
+// fixed size. A [Network] is the project's own, which reads the structure of any
+// graph; a trained one is built in.
 package neural

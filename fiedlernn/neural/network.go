@@ -88,9 +88,8 @@ func (n *Network) weights() *graphnet.Model {
 // networkCall is the memory of one call.
 type networkCall struct {
 	graphnet.Workspace[float64]
-	graph  csr.Graph[float64]
-	values []float64
-	sides  []int32
+	graph csr.Graph[float64]
+	sides []int32
 }
 
 var networkCalls = sync.Pool{New: func() any { return new(networkCall) }}
@@ -103,19 +102,8 @@ func (n *Network) begin(ctx context.Context, g *graph.Graph) (*networkCall, erro
 		return nil, err
 	}
 	call := networkCalls.Get().(*networkCall)
-	call.Model, call.graph, call.values = n.model, csr.View[float64](g), csr.Resize(call.values, g.NumVertices())
+	call.Model, call.graph = n.model, csr.View[float64](g)
 	return call, nil
-}
-
-// score sets values to the best candidate for a cut into halves.
-func (c *networkCall) score(ctx context.Context) error {
-	if err := c.Score(ctx, &c.graph, 0.5, 0); err != nil {
-		return err
-	}
-	for v, score := range c.Candidate(0) {
-		c.values[v] = float64(score)
-	}
-	return nil
 }
 
 // Score returns a number per vertex whose median by vertex weight splits g with
@@ -126,10 +114,14 @@ func (n *Network) Score(ctx context.Context, g *graph.Graph) ([]float64, error) 
 		return nil, err
 	}
 	defer networkCalls.Put(call)
-	if err := call.score(ctx); err != nil {
+	if err := call.Score(ctx, &call.graph, 0.5, 0); err != nil {
 		return nil, err
 	}
-	return slices.Clone(call.values), nil
+	scores := make([]float64, g.NumVertices())
+	for v, score := range call.Candidate(0) {
+		scores[v] = float64(score)
+	}
+	return scores, nil
 }
 
 // Bisect splits [Network.Score] at its median by vertex weight, into the labels
@@ -141,11 +133,11 @@ func (n *Network) Bisect(ctx context.Context, g *graph.Graph) ([]int, error) {
 		return nil, err
 	}
 	defer networkCalls.Put(call)
-	if err := call.score(ctx); err != nil {
+	if err := call.Score(ctx, &call.graph, 0.5, 0); err != nil {
 		return nil, err
 	}
-	call.sides = csr.Resize(call.sides, len(call.values))
-	split.Median(&call.graph, call.values, float64(call.graph.TotalWeight)/2, call.sides)
+	call.sides = csr.Resize(call.sides, g.NumVertices())
+	split.Median(&call.graph, call.Candidate(0), float64(call.graph.TotalWeight)/2, call.sides)
 	labels := make([]int, len(call.sides))
 	for v, side := range call.sides {
 		labels[v] = int(side)

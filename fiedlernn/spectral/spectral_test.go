@@ -274,6 +274,26 @@ func TestExtremeWeights(t *testing.T) {
 	}
 }
 
+func TestAlmostDisconnected(t *testing.T) {
+	barbell := func(bridge float64) *graph.Graph {
+		return reweigh(t, generate.Barbell(20, 30), func(e graph.Edge) float64 {
+			if e.U == 19 && e.V == 20 {
+				return bridge
+			}
+			return 1
+		})
+	}
+	for bridge, count := range map[float64]int{1e-6: 3, 1e-12: 3, 1e-20: 1} {
+		pairs := solve(t, barbell(bridge), spectral.Options{Count: count})
+		if !near(pairs[0].Value, bridge*(1.0/20+1.0/30), 1e-5) || count > 1 && !near(pairs[1].Value, 20, 1e-5) {
+			t.Errorf("bridge of %g: values %g to %g", bridge, pairs[0].Value, pairs[count-1].Value)
+		}
+	}
+	if _, err := spectral.Solve(t.Context(), barbell(1e-40), spectral.Options{}); !errors.Is(err, spectral.ErrNotConverged) {
+		t.Errorf("a value far below rounding gave %v", err)
+	}
+}
+
 func TestEstimate(t *testing.T) {
 	for _, family := range generate.Families() {
 		for _, normalized := range []bool{false, true} {
@@ -283,7 +303,11 @@ func TestEstimate(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if ratio := estimate.Value / solve(t, g, options)[0].Value; !(ratio > 1-1e-9 && ratio < 1.25) {
+			limit := 1.1
+			if family == generate.PowerLaw {
+				limit = 2 // its Fiedler vector lives on a few vertices, which clusters hide
+			}
+			if ratio := estimate.Value / solve(t, g, options)[0].Value; !(ratio > 1-1e-9 && ratio < limit) {
 				t.Errorf("%s, normalized %t: the estimate is %g times λ₂", family, normalized, ratio)
 			}
 		}

@@ -34,7 +34,7 @@ const maxNetworkGraphs = 100_000
 
 // NetworkRecipe returns the settings that made the built-in network.
 func NetworkRecipe() NetworkConfig {
-	return NetworkConfig{Layers: 8, Graphs: 4096, Validation: 400, Epochs: 20, BatchSize: 16, LearningRate: 0.02}
+	return NetworkConfig{Layers: 6, Graphs: 8192, Validation: 600, Epochs: 12, BatchSize: 16, LearningRate: 0.01}
 }
 
 // Validate names the first setting that is out of range.

@@ -125,6 +125,10 @@ func (n *networkGraph) cutLoss(score *graph.Node) *graph.Node {
 // balancedSides returns tanh(score − threshold) for the threshold that meets
 // the target. Bisection finds it, and one Newton step carries its gradient.
 func (n *networkGraph) balancedSides(score *graph.Node) *graph.Node {
+	// A fixed spread keeps training from growing the scores until no gradient
+	// is left.
+	const spread = 8
+	score = graph.Mul(score, graph.Reciprocal(graph.DivScalar(graph.AddScalar(vertexMean(n.mass, graph.Abs(score)), 1e-3), spread)))
 	fixed := graph.StopGradient(score)
 	step := graph.OnePlus(graph.ReduceAndKeep(graph.Abs(fixed), graph.ReduceMax, 1))
 	threshold := graph.ZerosLike(step)

@@ -4,6 +4,7 @@
 // [Fit] trains the MLP of "Neural Acceleration for Graph Partitioning", or a
 // model or loss of the caller's own, from a [Config]. The result runs without
 // GoMLX as a [neural.MLP], or in batches on the device through a [Predictor].
+// [FitNetwork] trains the graph network, on graphs that it generates.
 package train
 
 import (

@@ -81,7 +81,7 @@ func (e *eliminator) degreeLimit(left []int32) int32 {
 		sample[i] = e.nodes[left[e.random.Uint64()%uint64(len(left))]].degree
 	}
 	slices.Sort(sample[:])
-	return max(sample[int(eligible*float64(len(sample)))], 3)
+	return max(sample[int(eligible*float64(len(sample)))], 2)
 }
 
 // detach takes v out of the graph, and keeps its neighbors in for this round.

@@ -56,6 +56,8 @@ func (w *Workspace[W]) Score(ctx context.Context, g *csr.Graph[W], share float64
 		return err
 	}
 	for level := w.hierarchy.Depth() - 1; level >= 0; level-- {
+		// Sides are on the scale that the first layer expects, as scores are not.
+		w.layers.Score, w.Side = w.Side, w.layers.Score
 		w.ascend(level)
 		if err := w.cutHead(ctx, m.Cut, share); err != nil {
 			return err
@@ -89,12 +91,11 @@ func (w *Workspace[W]) Estimate(ctx context.Context, g *csr.Graph[W], mass []flo
 			return nil, err
 		}
 		w.fiedlerHead(w.model())
-		w.trunk(nil)
+		w.separate()
 		if level == 0 {
 			return w.layers.Score, nil
 		}
 		w.ascend(level - 1)
-		w.trunk(smoothing)
 	}
 }
 
@@ -141,12 +142,10 @@ func (w *Workspace[W]) descend(ctx context.Context, g *csr.Graph[W], seed uint64
 		}
 	}
 	load(&w.level, w.hierarchy.Graph(depth), w.masses[depth])
+	w.resize(g.Len()) // so that no finer level has to grow the rows
 	w.resize(len(w.mass))
 	w.surveyor.survey(w.layers.Score, &w.level, seed)
-	for range w.model().Smoothing {
-		w.smooth(averaging)
-	}
-	w.trunk(smoothing)
+	w.trunk(w.model())
 	return nil
 }
 

@@ -8,9 +8,12 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/vec"
 )
 
-// smoothing holds the step sizes of the trunk: one over the roots of the
-// Chebyshev polynomial that is smallest on the rough part of the spectrum.
-var smoothing = chebyshevSteps(5, 0.15, 2)
+// Step sizes for smoothing: one over the roots of the Chebyshev polynomial that
+// is smallest on the rough part of the spectrum.
+var (
+	trunkSteps         = chebyshevSteps(5, 0.15, 2)
+	interpolationSteps = chebyshevSteps(3, 0.4, 2)
+)
 
 func chebyshevSteps(count int, lo, hi float64) []float32 {
 	steps := make([]float32, count)
@@ -46,12 +49,18 @@ func (l *layers) smooth(step float32) {
 }
 
 // trunk smooths the vectors and turns them into Ritz vectors.
-func (l *layers) trunk(steps []float32) {
-	for _, step := range steps {
+func (l *layers) trunk(m *Model) {
+	for range m.Smoothing {
+		l.smooth(averaging)
+	}
+	for _, step := range trunkSteps {
 		l.smooth(step)
 	}
-	l.values = l.ritz(l.Score, l.Pull, &l.matrix)
+	l.separate()
 }
+
+// separate turns the vectors into Ritz vectors.
+func (l *layers) separate() { l.values = l.ritz(l.Score, l.Pull, &l.matrix) }
 
 // fiedlerHead improves Ritz vectors.
 func (l *layers) fiedlerHead(m *Model) {
@@ -117,11 +126,19 @@ func (l *layers) rank(share float64) (lanes [vec.Lanes]int) {
 	return lanes
 }
 
-// interpolate copies each cluster's row to its vertices on the finer level.
+// interpolate copies each cluster's row to its vertices on the finer level,
+// and smooths away the steps between clusters.
 func (l *layers) interpolate(clusters []int32) {
 	l.Score, l.Side = csr.Resize(l.Side, len(clusters)), l.Score
 	for v, cluster := range clusters {
 		l.Score[v] = l.Side[cluster]
 	}
+	// The values shrink with the spacing of the vertices.
+	for i := range l.values {
+		l.values[i] *= float32(len(l.Side)) / float32(len(clusters))
+	}
 	l.resize(len(clusters))
+	for _, step := range interpolationSteps {
+		l.smooth(step)
+	}
 }

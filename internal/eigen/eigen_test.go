@@ -1,0 +1,75 @@
+package eigen
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fiedlernn/fiedlernn/datasets/generate"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/vec"
+)
+
+func factorOf(t *testing.T, g *csr.Graph[float64]) *factor {
+	t.Helper()
+	f, err := factorize(t.Context(), g, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func TestFactorIsExactOnTrees(t *testing.T) {
+	const n = 20_000
+	random := rand.New(rand.NewPCG(1, 1))
+	edges := make([]graph.Edge, n-1)
+	for v := range edges {
+		edges[v] = graph.Edge{U: random.IntN(v + 1), V: v + 1, Weight: 1 + random.Float64()}
+	}
+	g, err := graph.FromWeightedEdges(n, edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	view := csr.View[float64](g)
+	f := factorOf(t, &view)
+	want, x := make([]vec.Quad, n), make([]vec.Quad, n)
+	for i := range n - 1 { // the last vertex is the ground
+		want[i][0] = random.NormFloat64()
+	}
+	adjacency := f.permute(&view, 1, 2)
+	vec.Quads.Laplacian(x, want, &adjacency, 0, n)
+	f.solve(x, 2)
+	for i := range x {
+		if math.Abs(x[i][0]-want[i][0]) > 1e-4 {
+			t.Fatalf("row %d is %g, want %g", i, x[i][0], want[i][0])
+		}
+	}
+}
+
+// A start made of later eigenvectors alone has no residual at all.
+func TestStartOrthogonalToTheAnswer(t *testing.T) {
+	for _, width := range []int{8, 40, 121} {
+		height := width - 1
+		view := csr.View[float64](generate.Grid2D(width, height))
+		f, estimate := factorOf(t, &view), make([]vec.Row, view.Len())
+		for v := range estimate {
+			for lane, waves := range [][2]float64{{0, 1}, {1, 1}, {2, 0}, {0, 2}} {
+				x, y := (float64(v%width)+0.5)/float64(width), (float64(v/width)+0.5)/float64(height)
+				estimate[v][lane] = float32(math.Cos(math.Pi*waves[0]*x) * math.Cos(math.Pi*waves[1]*y))
+			}
+		}
+		for _, tolerance := range []float64{1e-3, 1e-5} {
+			space := newSubspace(f.permute(&view, 1, 1), slices.Repeat([]float64{1}, view.Len()), 1, 1)
+			it := newIteration(space, f, Options{Count: 1, Tolerance: tolerance, MaxIterations: 100})
+			it.start(t.Context(), estimate)
+			if err := it.run(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			if want := 2 - 2*math.Cos(math.Pi/float64(width)); math.Abs(it.values[0][0]/want-1) > 1e-5 {
+				t.Errorf("width %d, tolerance %g: value %g, want %g", width, tolerance, it.values[0][0], want)
+			}
+		}
+	}
+}
