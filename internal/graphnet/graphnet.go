@@ -27,8 +27,8 @@ const (
 )
 
 // Workspace holds the memory of the network. The zero value is ready to use,
-// and allocates nothing once it has seen a graph as large. It serves one
-// goroutine, and each call overwrites the results of the last.
+// and its layers allocate nothing once it has seen a graph as large. It serves
+// one goroutine, and each call overwrites the results of the last.
 type Workspace[W csr.Weight] struct {
 	// Model holds the weights. Nil means [Default].
 	Model *Model
@@ -39,7 +39,14 @@ type Workspace[W csr.Weight] struct {
 	masses    [][]float64
 	ranking   [Candidates]int
 	candidate []float32
+	// guide is the first Ritz vector, which passes the layers by and competes
+	// at the end. Layers move a boundary a few hops, too little to balance a
+	// long thin graph, whereas a smooth vector can be cut anywhere.
+	guide []float32
 }
+
+// guideLane carries the guide from level to level.
+const guideLane = Candidates - 1
 
 // Score computes the candidate scores for cutting g so that the given share of
 // its vertex weight, between 0 and 1, lies on the side of the low scores. The
@@ -50,20 +57,28 @@ func (w *Workspace[W]) Score(ctx context.Context, g *csr.Graph[W], share float64
 	if err := w.descend(ctx, g, seed); err != nil {
 		return err
 	}
-	m := w.model()
-	w.propose(m)
-	if err := w.cutHead(ctx, m.Cut, share); err != nil {
-		return err
+	m, depth := w.model(), w.hierarchy.Depth()
+	if depth > 0 {
+		w.guide = getLane(w.guide, w.layers.Score, 0)
 	}
-	for level := w.hierarchy.Depth() - 1; level >= 0; level-- {
-		// Sides are on the scale that the first layer expects, as scores are not.
-		w.layers.Score, w.Side = w.Side, w.layers.Score
-		w.ascend(level)
+	w.propose(m)
+	for level := depth; ; level-- {
 		if err := w.cutHead(ctx, m.Cut, share); err != nil {
 			return err
 		}
+		if level == 0 {
+			break
+		}
+		// Sides are on the scale that the first layer expects, as scores are not.
+		w.layers.Score, w.Side = w.Side, w.layers.Score
+		setLane(w.layers.Score, guideLane, w.guide)
+		w.ascend(level - 1)
+		w.guide = getLane(w.guide, w.layers.Score, guideLane)
 	}
-	w.ranking = w.rank(share)
+	if w.ranking = w.rank(share); depth > 0 {
+		setLane(w.layers.Score, w.ranking[Candidates-1], w.guide)
+		w.ranking = w.rank(share)
+	}
 	return nil
 }
 
@@ -71,11 +86,22 @@ func (w *Workspace[W]) Score(ctx context.Context, g *csr.Graph[W], share float64
 // 0 cuts least and rank [Candidates] − 1 most. The slice is overwritten by the
 // next call.
 func (w *Workspace[W]) Candidate(rank int) []float32 {
-	w.candidate = csr.Resize(w.candidate, len(w.layers.Score))
-	for v := range w.candidate {
-		w.candidate[v] = w.layers.Score[v][w.ranking[rank]]
-	}
+	w.candidate = getLane(w.candidate, w.layers.Score, w.ranking[rank])
 	return w.candidate
+}
+
+func getLane(dst []float32, rows []vec.Row, lane int) []float32 {
+	dst = csr.Resize(dst, len(rows))
+	for v := range rows {
+		dst[v] = rows[v][lane]
+	}
+	return dst
+}
+
+func setLane(rows []vec.Row, lane int, values []float32) {
+	for v, value := range values {
+		rows[v][lane] = value
+	}
 }
 
 // Estimate approximates the lowest eigenvectors of Lx = λMx beside the

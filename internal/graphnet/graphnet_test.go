@@ -57,6 +57,7 @@ func TestEvidentCuts(t *testing.T) {
 		share, cut float64
 	}{
 		"path":           {generate.Path(200), 0.5, 1},
+		"long path":      {generate.Path(5000), 0.5, 1},
 		"grid":           {generate.Grid2D(16, 8), 0.5, 8},
 		"barbell":        {generate.Barbell(20, 20), 0.5, 1},
 		"unequal shares": {generate.Barbell(30, 10), 0.25, 1},
