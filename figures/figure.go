@@ -35,6 +35,8 @@ type Figure struct {
 	Columns int
 	// Width and Height are the size on the page.
 	Width, Height vg.Length
+	// Arrows joins the panels of a row with arrows, as the steps of a process.
+	Arrows bool
 	// Source says where the data came from. It is printed below the panels and
 	// fills a column of the CSV.
 	Source string
@@ -49,6 +51,8 @@ type panel struct {
 	legend legend
 	// categories are labels on the X axis, which slant if they would collide.
 	categories []string
+	// square keeps the axes of equal length.
+	square bool
 	// data is built on demand, since a large drawing is seldom saved.
 	data func() *Table
 }

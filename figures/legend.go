@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	keyWidth   vg.Length = 15
-	keyPadding vg.Length = 3
-	entryGap   vg.Length = 9
-	legendLine vg.Length = 10
+	lineKeyWidth vg.Length = 15
+	keyPadding   vg.Length = 3
+	entryGap     vg.Length = 9
+	legendLine   vg.Length = 10
 )
 
 // legend is a list of keys that flows in centered lines above the axes.
@@ -31,12 +31,22 @@ func (l *legend) add(e entry) {
 
 var legendStyle = textStyle(tickSize, draw.XLeft, draw.YCenter)
 
-func (e entry) width() vg.Length { return keyWidth + keyPadding + legendStyle.Width(e.name) }
+func (e entry) keyWidth() vg.Length {
+	switch {
+	case e.line:
+		return lineKeyWidth
+	case e.area:
+		return 10
+	}
+	return 2.5 * markerRadius
+}
+
+func (e entry) width() vg.Length { return e.keyWidth() + keyPadding + legendStyle.Width(e.name) }
 
 // lines breaks the legend into lines of at most the given width.
 func (l legend) lines(width vg.Length) (lines []legend) {
 	for _, e := range l {
-		e.name = shorten(legendStyle, e.name, width-keyWidth-keyPadding)
+		e.name = shorten(legendStyle, e.name, width-e.keyWidth()-keyPadding)
 		if last := len(lines) - 1; last >= 0 && lines[last].lineWidth()+entryGap+e.width() <= width {
 			lines[last] = append(lines[last], e)
 		} else {
@@ -74,8 +84,8 @@ func (l legend) draw(c draw.Canvas) {
 	for _, line := range l.lines(c.Size().X) {
 		x := c.Center().X - line.lineWidth()/2
 		for _, e := range line {
-			e.drawKey(c, vg.Point{X: x + keyWidth/2, Y: y})
-			c.FillText(legendStyle, vg.Point{X: x + keyWidth + keyPadding, Y: y + 0.8}, e.name)
+			e.drawKey(c, vg.Point{X: x + e.keyWidth()/2, Y: y})
+			c.FillText(legendStyle, vg.Point{X: x + e.keyWidth() + keyPadding, Y: y + 0.8}, e.name)
 			x += e.width() + entryGap
 		}
 		y -= legendLine
@@ -84,11 +94,11 @@ func (l legend) draw(c draw.Canvas) {
 
 func (e entry) drawKey(c draw.Canvas, center vg.Point) {
 	if e.area {
-		half := vg.Point{X: keyWidth / 3, Y: 2.75}
+		half := vg.Point{X: e.keyWidth() / 2, Y: 2.75}
 		e.pen.fillBox(c, vg.Rectangle{Min: center.Sub(half), Max: center.Add(half)})
 	}
 	if e.line {
-		c.StrokeLine2(e.pen.line(), center.X-keyWidth/2, center.Y, center.X+keyWidth/2, center.Y)
+		c.StrokeLine2(e.pen.line(), center.X-lineKeyWidth/2, center.Y, center.X+lineKeyWidth/2, center.Y)
 	}
 	if e.marker {
 		e.pen.mark(c, center, markerRadius)

@@ -42,7 +42,7 @@ func (f *Figure) draw(page draw.Canvas) {
 			panels[i].legend = nil
 		}
 	}
-	drawGrid(page, panels, f.columns(), f.rows())
+	f.drawGrid(page, panels)
 }
 
 // sharedLegend returns the legend that all panels with a legend have, if there
@@ -64,53 +64,105 @@ func sharedLegend(panels []panel) (shared legend) {
 	return shared
 }
 
-func drawGrid(page draw.Canvas, panels []panel, columns, rows int) {
-	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: panelGap, PadY: panelGap / 2}
+// drawGrid gives each panel a tile. Within a row, headings take the same height
+// and X axes lie level; within a column, Y axes stand in line.
+func (f *Figure) drawGrid(page draw.Canvas, panels []panel) {
+	columns := f.columns()
+	tiles := draw.Tiles{Cols: columns, Rows: f.rows(), PadX: panelGap, PadY: panelGap / 2}
+	if f.Arrows {
+		tiles.PadX = 2 * panelGap
+	}
 	tile := tiles.At(page, 0, 0)
-	grid := make([][]*plot.Plot, rows)
-	for row := range grid {
-		grid[row] = make([]*plot.Plot, columns)
-	}
-	headings := make([]heading, len(panels))
+	headings, insets := make([]heading, len(panels)), make([]vg.Point, len(panels))
+	top, bottom, left := make([]vg.Length, f.rows()), make([]vg.Length, f.rows()), make([]vg.Length, columns)
 	for i, p := range panels {
+		row, column := i/columns, i%columns
 		headings[i] = p.fit(tile)
-		grid[i/columns][i%columns] = p.plot
+		insets[i] = p.plot.DataCanvas(tile).Min.Sub(tile.Min)
+		top[row] = max(top[row], headings[i].height())
+		bottom[row], left[column] = max(bottom[row], insets[i].Y), max(left[column], insets[i].X)
 	}
-	canvases := plot.Align(grid, tiles, page)
 	for i, p := range panels {
-		c := canvases[i/columns][i%columns]
-		p.plot.Draw(c)
-		headings[i].draw(c, p.plot)
+		row, column := i/columns, i%columns
+		tile := tiles.At(page, column, row)
+		if p.plot.BackgroundColor != nil {
+			tile.SetColor(p.plot.BackgroundColor)
+			tile.Fill(draw.Crop(tile, -2, 2, -2, 2).Path())
+		}
+		body := draw.Crop(tile, 0, 0, 0, -top[row])
+		if hasAxes := p.plot.X.Width > 0; hasAxes {
+			body = draw.Crop(body, left[column]-insets[i].X, 0, bottom[row]-insets[i].Y, 0)
+		}
+		if p.square {
+			size := p.plot.DataCanvas(body).Size()
+			spare := max(size.X-size.Y, 0) / 2
+			body = draw.Crop(body, spare, -spare, max(size.Y-size.X, 0), 0)
+		}
+		p.plot.Draw(body)
+		headings[i].draw(tile, p.plot.DataCanvas(body).Rectangle)
+		if f.Arrows && column > 0 {
+			arrow(tile, vg.Point{X: tile.Min.X - tiles.PadX/2, Y: tile.Center().Y})
+		}
 	}
 }
 
-// heading is a panel's title with its legend below. gonum would put the legend
-// over the data, so the plot gets a blank title of the heading's height.
-type heading struct {
-	title  string
-	style  text.Style
-	legend legend
-	width  vg.Length
+func arrow(c draw.Canvas, center vg.Point) {
+	outline := []vg.Point{{X: -6, Y: 1.5}, {X: 1, Y: 1.5}, {X: 1, Y: 4}, {X: 6}, {X: 1, Y: -4}, {X: 1, Y: -1.5}, {X: -6, Y: -1.5}}
+	for i := range outline {
+		outline[i] = outline[i].Add(center)
+	}
+	c.FillPolygon(darkGray, outline)
 }
 
-// fit wraps and slants the panel's labels until they fit a tile, and returns
-// the heading that it has made room for.
+// heading is a panel's title with its legend below. The page draws both, since
+// gonum would put the legend over the data.
+type heading struct {
+	title   string
+	style   text.Style
+	padding vg.Length
+	legend  legend
+	width   vg.Length
+}
+
+// fit wraps and slants the panel's labels until they fit a tile, and moves its
+// title from the plot to the heading that it returns.
 func (p panel) fit(tile draw.Canvas) heading {
 	plt := p.plot
-	h := heading{title: plt.Title.Text, style: plt.Title.TextStyle, legend: p.legend}
-	plt.Title.Text = ""
-	plt.Y.Label.Text = wrap(plt.Y.Label.TextStyle, plt.Y.Label.Text, 0.7*tile.Size().Y)
-	axes := plt.DataCanvas(tile).Size()
-	plt.X.Label.Text = wrap(plt.X.Label.TextStyle, plt.X.Label.Text, axes.X)
-	p.fitCategories(axes.X)
-
-	h.width = tile.Size().X
-	h.title = wrap(h.style, h.title, h.width)
-	if height := h.titleHeight() + h.legend.height(h.width); height > 0 {
-		plt.Title.Text = " "
-		plt.Title.Padding += height - h.style.Height(" ")
+	h := heading{style: plt.Title.TextStyle, padding: plt.Title.Padding, legend: p.legend, width: tile.Size().X}
+	h.title, plt.Title.Text = wrap(h.style, plt.Title.Text, h.width), ""
+	tile.Max.Y -= h.height()
+	plt.Y.Label.Text = wrap(plt.Y.Label.TextStyle, plt.Y.Label.Text, 0.85*tile.Size().Y)
+	width := plt.DataCanvas(tile).Size().X
+	plt.X.Label.Text = wrap(plt.X.Label.TextStyle, plt.X.Label.Text, width)
+	p.fitCategories(width)
+	if len(p.categories) == 0 {
+		plt.X.Tick.Marker = spacedTicks{plt.X, width}
 	}
 	return h
+}
+
+// spacedTicks drops each label of an axis that would touch the one before it.
+type spacedTicks struct {
+	axis  plot.Axis
+	width vg.Length
+}
+
+func (s spacedTicks) Ticks(from, to float64) []plot.Tick {
+	ticks := slices.Clone(s.axis.Tick.Marker.Ticks(from, to))
+	var last, lastWidth vg.Length
+	for i, tick := range ticks {
+		if tick.IsMinor() {
+			continue
+		}
+		at := s.width * vg.Length(s.axis.Scale.Normalize(from, to, tick.Value))
+		width := s.axis.Tick.Label.Rectangle(tick.Label).Size().X
+		if lastWidth > 0 && max(at-last, last-at) < (width+lastWidth)/2+3 {
+			ticks[i].Label = ""
+		} else {
+			last, lastWidth = at, width
+		}
+	}
+	return ticks
 }
 
 func (p panel) fitCategories(width vg.Length) {
@@ -129,12 +181,13 @@ func (h heading) titleHeight() vg.Length {
 	return h.style.Height(h.title) + 1
 }
 
-// draw centers the heading over the axes, as far as the canvas allows.
-func (h heading) draw(c draw.Canvas, p *plot.Plot) {
-	axes := p.DataCanvas(c)
-	centered := func(width vg.Length) vg.Length { return min(axes.Center().X, c.Max.X-width/2) }
-	c.FillText(h.style, vg.Point{X: centered(h.style.Width(h.title)), Y: c.Max.Y}, h.title)
-	strip := draw.Crop(c, 0, 0, 0, -h.titleHeight())
+func (h heading) height() vg.Length { return h.titleHeight() + h.legend.height(h.width) + h.padding }
+
+// draw centers the heading over the axes, as far as the tile allows.
+func (h heading) draw(tile draw.Canvas, axes vg.Rectangle) {
+	centered := func(width vg.Length) vg.Length { return min((axes.Min.X+axes.Max.X)/2, tile.Max.X-width/2) }
+	tile.FillText(h.style, vg.Point{X: centered(h.style.Width(h.title)), Y: tile.Max.Y}, h.title)
+	strip := draw.Crop(tile, 0, 0, 0, -h.titleHeight())
 	middle := centered(h.legend.width(h.width))
 	strip.Min.X, strip.Max.X = middle-h.width/2, middle+h.width/2
 	h.legend.draw(strip)

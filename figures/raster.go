@@ -14,7 +14,7 @@ const (
 	printDPI = 300
 	pixel    = vg.Inch / printDPI
 
-	// mostVectorMarks is the most lines or markers that a layer draws as shapes.
+	// mostVectorMarks is the most markers that a layer draws as shapes.
 	// Beyond it the layer is an image, so that files stay small and open quickly.
 	mostVectorMarks = 4000
 

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 
@@ -68,9 +69,11 @@ type pen struct {
 	dashed bool
 	// rule marks a reference line, which is thin and gray in every slot.
 	rule bool
+	// tone, unless it is zero, replaces the slot's color.
+	tone color.NRGBA
 }
 
-func (p pen) color() color.NRGBA { return palette[p.slot%len(palette)] }
+func (p pen) color() color.NRGBA { return cmp.Or(p.tone, palette[p.slot%len(palette)]) }
 
 // dashes tell apart the series that share a color once the palette repeats.
 var dashes = [][]vg.Length{nil, {4, 2}, {1, 1.5}, {5, 1.5, 1, 1.5}}
