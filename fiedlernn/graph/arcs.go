@@ -74,6 +74,9 @@ func FromArcs(n int, arcs Arcs) (*Graph, Cleanup, error) {
 	if len(arcs.From) > minParallelArcs {
 		b.threads = parallel.Threads(0)
 	}
+	if arcs.startsDownward() {
+		arcs.From, arcs.To = arcs.To, arcs.From
+	}
 	b.scatter(n, &arcs)
 	kept := len(b.Neighbors) / 2
 	cleanup.Repeats = b.mergeRows(arcs.Signed)
@@ -115,6 +118,18 @@ func (a *Arcs) check(n int) (cleanup Cleanup, err error) {
 	return cleanup, checkWeightSum(a.Weights)
 }
 
+// startsDownward reports whether the first arc that is no loop leads to a lower
+// vertex, as all do in a lower triangle. Turning those around puts the lower
+// neighbors in the first half of each row, which then needs no merging.
+func (a *Arcs) startsDownward() bool {
+	for i, u := range a.From {
+		if u != a.To[i] {
+			return u > a.To[i]
+		}
+	}
+	return false
+}
+
 // builder turns arcs into rows. A row first holds the vertex's incoming arcs
 // and then its outgoing ones. The two halves fill on separate cores, and in a
 // file sorted by row or by column each comes out sorted.
@@ -122,7 +137,7 @@ type builder struct {
 	CSR
 	threads int
 	middles []int32 // where each row's second half starts
-	ends    []int32 // where each row ends, which merging moves down
+	ends    []int32 // where each row ends after merging
 }
 
 func (b *builder) scatter(n int, a *Arcs) {
@@ -137,21 +152,24 @@ func (b *builder) scatter(n int, a *Arcs) {
 		}
 	})
 	for v := range n {
-		start, incoming, outgoing := b.Offsets[v], b.middles[v], b.ends[v]
-		b.middles[v], b.ends[v], b.Offsets[v+1] = start, start+incoming, start+incoming+outgoing
+		start, end := b.Offsets[v], b.Offsets[v]+b.middles[v]+b.ends[v]
+		b.middles[v], b.ends[v], b.Offsets[v+1] = start, end-1, end
 	}
 	b.Neighbors = make([]int32, b.Offsets[n])
 	if a.Weights != nil {
 		b.EdgeWeights = make([]float64, b.Offsets[n])
 	}
 	parallel.Each(b.threads, 2, func(_, h int) {
-		neighbors, next, weights, entries := halves[h].neighbors, halves[h].next, a.Weights, b.Neighbors
-		for i, v := range halves[h].rows {
+		rows, neighbors, next, weights, entries := halves[h].rows, halves[h].neighbors, halves[h].next, a.Weights, b.Neighbors
+		// The second half fills backward, which keeps the two cores off each other's pages.
+		step := 1 - 2*h
+		for i := h * (len(rows) - 1); uint(i) < uint(len(rows)); i += step {
+			v := rows[i]
 			if v == neighbors[i] || weights != nil && weights[i] == 0 {
 				continue
 			}
 			at := next[v]
-			entries[at], next[v] = neighbors[i], at+1
+			entries[at], next[v] = neighbors[i], at+int32(step)
 			if weights != nil {
 				b.EdgeWeights[at] = weights[i]
 			}
@@ -168,9 +186,13 @@ func (b *builder) mergeRows(signed bool) int {
 		var incoming, outgoing row
 		dropped := 0
 		for v := lo; v < hi; v++ {
-			start, middle, end := b.Offsets[v], b.middles[v], b.ends[v]
+			start, middle, end := b.Offsets[v], b.middles[v], b.Offsets[v+1]
 			whole := b.row(start, end)
-			if !signed && ascending(whole.neighbors) {
+			if b.ends[v] = end; !signed && ascending(whole.neighbors) {
+				continue
+			}
+			if half := b.Neighbors[start:middle]; whole.weights == nil && ascending(half) && slices.Equal(half, b.Neighbors[middle:end]) {
+				b.ends[v] = middle // as in every row of a sorted symmetric matrix
 				continue
 			}
 			incoming.sumRepeats(sorter.sort(b.row(start, middle)))

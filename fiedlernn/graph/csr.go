@@ -199,9 +199,11 @@ func (c *CSR) sortAndSum(lo, hi int) (checksum uint64, err error) {
 	return checksum, nil
 }
 
-// checksum adds a hash of each edge of u, with a sign for its direction. A row
-// is valid if it ascends within [0, n) and has no loop and no bad weight.
+// checksum adds f(u)·g(v) − g(u)·f(v) for each neighbor v of u, times a hash of
+// the weight, where f is a hash and g its square. A row is valid if it ascends
+// within [0, n) and has no loop and no bad weight.
 func (r *row) checksum(u, n int) (sum uint64, valid bool) {
+	var sumF, sumG uint64
 	previous := -1
 	for i, neighbor := range r.neighbors {
 		v := int(neighbor)
@@ -209,17 +211,19 @@ func (r *row) checksum(u, n int) (sum uint64, valid bool) {
 			return 0, false
 		}
 		previous = v
-		hash := mix(uint64(min(u, v))<<32 | uint64(max(u, v)))
+		f := mix(^uint64(v))
+		g := f * f
 		if r.weights != nil {
 			if !validWeight(r.weights[i]) {
 				return 0, false
 			}
-			hash = mix(hash ^ math.Float64bits(r.weights[i]))
+			scale := mix(math.Float64bits(r.weights[i]))
+			f, g = f*scale, g*scale
 		}
-		sign := uint64((v - u) >> 63) // no branch: it would be mispredicted once a row
-		sum += (hash ^ sign) - sign
+		sumF, sumG = sumF+f, sumG+g
 	}
-	return sum, previous < n
+	f := mix(^uint64(u))
+	return f*sumG - f*f*sumF, previous < n
 }
 
 // fault names what is wrong with the sorted row of u.

@@ -128,20 +128,16 @@ func (c *cursor) vertex(n int) int32 {
 	return int32(value - 1)
 }
 
-// number takes a real number. If rough, its last two bits may be wrong.
+// number takes a real number, as [scanNumber] does.
 func (c *cursor) number(what string, rough bool) float64 {
 	if c.more() {
-		if value, end, ok := scanDecimal(c.text, c.at, rough); ok && c.text[end] <= ' ' {
+		if value, end, ok := scanNumber(c.text, c.at, rough); ok {
 			c.at = end
 			return value
 		}
 	}
-	word := c.field(what)
-	value, ok := parseNumber(word)
-	if !ok {
-		c.fail("%s is %s, not a number", what, quote(word))
-	}
-	return value
+	c.fail("%s is %s, not a number", what, quote(c.field(what)))
+	return 0
 }
 
 // weight takes an edge weight.

@@ -81,7 +81,7 @@ func (e *edgeListReader) parsePlainRow(c *cursor, b *edgeBatch) bool {
 	var weight float64
 	if ok && e.width == 3 {
 		if ok = e.separates(text[at]); ok {
-			weight, at, ok = scanDecimal(text, at+1, false)
+			weight, at, ok = scanDecimal(text, at+1)
 		}
 	}
 	if ok && text[at] == ' ' {

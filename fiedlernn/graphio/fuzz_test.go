@@ -2,6 +2,7 @@ package graphio_test
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -44,7 +45,7 @@ func FuzzRead(f *testing.F) {
 
 // FuzzNumber holds the word-at-a-time number parser to strconv, bit for bit.
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"1", "+.5", "5.", "12345678", "123456789.12345678", "9007199254740993", "1e22", "1e23", "1.5E-7", "0.000000000000000000001", "1e", "."} {
+	for _, seed := range []string{"1", "+.5", "5.", "12345678", "123456789.12345678", "9007199254740993", "1e22", "1e23", "1.5E-7", "0.000000000000000000001", "1e", ".", "-0.00e5", "0.00000000001", "1e-400"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, number string) {
@@ -55,6 +56,10 @@ func FuzzNumber(f *testing.F) {
 		file, err := readCase{text: general + "2 2 1\n2 1 " + number + "\n", options: weighted}.read(t)
 		if (err != nil) != (invalid != nil) && math.Abs(want) < 1e300 || err == nil && file.Graph.EdgeWeight(0, 1) != math.Abs(want) {
 			t.Fatalf("%q gave the error %v, or another weight than %g", number, err, want)
+		}
+		file, err = readCase{text: general + "2 2 1\n2 1 " + number + "\n"}.read(t)
+		if (err != nil) != errors.Is(invalid, strconv.ErrSyntax) || err == nil && (file.Graph.NumEdges() == 0) != (want == 0) {
+			t.Fatalf("%q gave the error %v, or the wrong pattern", number, err)
 		}
 	})
 }

@@ -117,14 +117,37 @@ func untilCancelled[T any](ctx context.Context, name string, read func() (T, err
 	return result, inFile(name, err)
 }
 
+// errRestart asks for the input again, without [input.canRestart].
+var errRestart = errors.New("the file must be read again")
+
 func read(ctx context.Context, r io.Reader, name string, options Options) (*File, error) {
 	if options.Weights && options.Unweighted {
 		return nil, errors.New("the options Weights and Unweighted contradict each other")
 	}
+	seeker, canRestart := r.(io.Seeker)
+	var start int64
+	if canRestart {
+		var err error
+		start, err = seeker.Seek(0, io.SeekCurrent)
+		canRestart = err == nil
+	}
+	file, err := readOnce(ctx, r, name, options, canRestart)
+	if !errors.Is(err, errRestart) {
+		return file, err
+	}
+	if _, err := seeker.Seek(start, io.SeekStart); err != nil {
+		return nil, err
+	}
+	options.Progress = nil
+	return readOnce(ctx, r, name, options, false)
+}
+
+func readOnce(ctx context.Context, r io.Reader, name string, options Options, canRestart bool) (*File, error) {
 	in, err := newInput(ctx, r, options.Progress)
 	if err != nil {
 		return nil, err
 	}
+	in.canRestart = canRestart
 	format, guessed, err := chooseFormat(options.Format, name, in)
 	if err != nil {
 		return nil, err

@@ -17,8 +17,9 @@ import (
 const (
 	// blockBytes lets a block and what is parsed from it share a core's cache.
 	blockBytes = 128 << 10
-	// padding follows every block, so that a cursor can load a whole word.
-	padding = 16
+	// padding follows every block, so that a whole word or chunk can be loaded
+	// anywhere in it.
+	padding = chunkBytes + 8
 	// The head of a file holds headLines lines that are not comments, unless
 	// they take more than maxHeadBytes.
 	headLines    = 32
@@ -33,9 +34,10 @@ var gzipMagic = []byte{0x1f, 0x8b}
 type input struct {
 	// head is the first block. Format detection looks at it, and a reader
 	// takes its header from it and leaves the rest to [parseBlocks].
-	head    cursor
-	skipped []int // lines taken for a title or header
-	quoted  bool  // a line end between quotes should not end a block
+	head       cursor
+	skipped    []int // lines taken for a title or header
+	canRestart bool  // a reader may return errRestart
+	quoted     bool  // a line end between quotes should not end a block
 
 	ctx      context.Context
 	progress func(float64)

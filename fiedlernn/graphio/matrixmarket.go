@@ -18,6 +18,7 @@ type matrixReader struct {
 	size, entries   int
 	sizeLine        int
 	weighted        bool // the values become edge weights
+	keepValues      bool // else it only matters which are zero
 
 	arcs        arcList // the entries that are not zero
 	found       int
@@ -30,6 +31,7 @@ type matrixBatch struct {
 	arcList
 	values []float64
 	found  int
+	fields fieldList
 }
 
 func startsBanner(c *cursor) bool {
@@ -54,6 +56,7 @@ func readMatrixMarket(in *input, options Options) (*File, error) {
 		return nil, err
 	}
 	m.weighted = options.Weights && m.field != "pattern"
+	m.keepValues = m.weighted || m.field != "pattern" && !m.dense && !in.canRestart
 	if err := parseBlocks(in, m.parse, m.collect); err != nil {
 		return nil, err
 	}
@@ -134,9 +137,18 @@ func (m *matrixReader) denseEntries() int {
 	return longest * (longest + 1) / 2
 }
 
+func (b *matrixBatch) reset() {
+	b.arcList.reset()
+	b.values, b.found = b.values[:0], 0
+}
+
 func (m *matrixReader) parse(c *cursor, b *matrixBatch) {
 	b.reset()
-	b.values, b.found = b.values[:0], 0
+	if m.field != "complex" && b.fields.scan(c) && m.takeFields(&b.fields, b) {
+		b.fields.finish(c)
+		return
+	}
+	b.reset()
 	switch {
 	case m.dense:
 		for ; c.seekContent(); b.found++ {
@@ -149,30 +161,70 @@ func (m *matrixReader) parse(c *cursor, b *matrixBatch) {
 		}
 	default:
 		for ; c.seekContent(); b.found++ {
-			b.addEntry(c.vertex(m.size), c.vertex(m.size), m.value(c))
+			m.add(b, c.vertex(m.size), c.vertex(m.size), m.value(c))
 			c.endLine("the entry")
 		}
 	}
 }
 
-func (b *matrixBatch) addEntry(row, column int32, value float64) {
-	if value != 0 {
-		b.add(row, column)
+// takeFields reports whether every line of a block is an entry without a fault,
+// and takes them if so.
+func (m *matrixReader) takeFields(f *fieldList, b *matrixBatch) bool {
+	width, valued := 3, m.field != "pattern"
+	if m.dense {
+		width = 1
+	} else if !valued {
+		width = 2
+	}
+	for line, end := range f.ends {
+		if int(end) != (line+1)*width {
+			return false
+		}
+		value, ok := 1.0, true
+		if valued {
+			if value = float64(f.values[end-1]); value == notShort {
+				value, _, ok = scanNumber(f.text, int(f.starts[end-1]), !m.keepValues)
+			}
+		}
+		if !ok || !(math.Abs(value) <= hugeValue) {
+			return false
+		}
+		if m.dense {
+			b.values = append(b.values, value)
+			continue
+		}
+		row, column := f.integer(line*width)-1, f.integer(line*width+1)-1
+		if max(uint32(row), uint32(column)) >= uint32(m.size) {
+			return false
+		}
+		m.add(b, row, column, value)
+	}
+	b.found = len(f.ends)
+	return true
+}
+
+func (m *matrixReader) add(b *matrixBatch, row, column int32, value float64) {
+	if value == 0 {
+		return
+	}
+	if b.add(row, column); m.keepValues {
 		b.Weights = append(b.Weights, value)
 	}
 }
 
+// hugeValue stands for any larger value in a pattern. A billion of it add up.
+const hugeValue = 1e290
+
 // value takes an entry's value, which for a complex number is its modulus.
 func (m *matrixReader) value(c *cursor) float64 {
-	value := c.number("the value", !m.weighted)
+	value := c.number("the value", !m.keepValues)
 	if m.field == "complex" {
-		value = math.Hypot(value, c.number("the imaginary part", !m.weighted))
+		value = math.Hypot(value, c.number("the imaginary part", !m.keepValues))
 	}
-	const huge = 1e290 // a billion of these still add up
 	switch {
-	case math.Abs(value) <= huge:
+	case math.Abs(value) <= hugeValue:
 	case !m.weighted:
-		return math.Copysign(huge, value)
+		return math.Copysign(hugeValue, value)
 	case !(math.Abs(value) <= math.MaxFloat64):
 		c.fail("the value %g is not finite, so it cannot be an edge weight", value)
 	}
@@ -187,7 +239,7 @@ func (m *matrixReader) collect(block *cursor, b *matrixBatch) error {
 		return m.arcs.collect(block, &b.arcList, m.entries)
 	}
 	for _, value := range b.values {
-		b.addEntry(m.row, m.column, value)
+		m.add(b, m.row, m.column, value)
 		if m.row++; int(m.row) == m.size {
 			m.column++
 			m.row = m.firstRow()
@@ -197,13 +249,17 @@ func (m *matrixReader) collect(block *cursor, b *matrixBatch) error {
 }
 
 // build needs the values for a pattern only if an entry is listed more than
-// once, since the listings add up and may cancel.
+// once, since the listings add up and may cancel. That is rare, so a file that
+// can be read again is first read without them.
 func (m *matrixReader) build() (*graph.Graph, graph.Cleanup, error) {
 	arcs := m.arcs.Arcs
 	if !m.weighted {
 		g, cleanup, err := graph.FromArcs(m.size, graph.Arcs{From: arcs.From, To: arcs.To})
-		if cleanup.Repeats == 0 || arcs.Weights == nil {
+		if cleanup.Repeats == 0 || m.field == "pattern" {
 			return g, cleanup, err
+		}
+		if !m.keepValues {
+			return nil, cleanup, errRestart
 		}
 	}
 	arcs.Signed = true

@@ -97,9 +97,71 @@ func readMETISHeader(c *cursor) metisHeader {
 	return h
 }
 
-func (h *metisHeader) parse(c *cursor, b *metisRows) {
-	*b = metisRows{b.ends[:0], b.neighbors[:0], b.edgeWeights[:0], b.vertexWeights[:0], b.gaps[:0]}
+type metisBatch struct {
+	metisRows
+	fields fieldList
+}
+
+func (r *metisRows) reset() {
+	*r = metisRows{r.ends[:0], r.neighbors[:0], r.edgeWeights[:0], r.vertexWeights[:0], r.gaps[:0]}
+}
+
+func (h *metisHeader) parse(c *cursor, b *metisBatch) {
+	if b.reset(); !h.sizes && b.fields.scan(c) && h.takeFields(&b.fields, &b.metisRows) {
+		b.fields.finish(c)
+		return
+	}
+	b.reset()
 	b.neighbors = slices.Grow(b.neighbors, len(c.text)/2)
+	h.parseLines(c, &b.metisRows)
+}
+
+// takeFields sorts a block's fields into rows, and reports whether every line
+// is a vertex of whole numbers without a fault.
+func (h *metisHeader) takeFields(f *fieldList, b *metisRows) bool {
+	if h.constraints == 0 && !h.edgeWeights {
+		b.ends = append(b.ends, f.ends...)
+		b.neighbors = slices.Grow(b.neighbors, len(f.values))[:len(f.values)]
+		return takeVertices(b.neighbors, f, h.vertices)
+	}
+	i, valid := 0, true
+	for _, end := range f.ends {
+		first := i + h.constraints
+		if first > int(end) || h.edgeWeights && (int(end)-first)%2 != 0 {
+			return false
+		}
+		for ; i < first; i++ {
+			weight := f.integer(i)
+			b.vertexWeights, valid = append(b.vertexWeights, int64(weight)), valid && weight >= 0
+		}
+		for ; i < int(end); i++ {
+			v := f.integer(i) - 1
+			b.neighbors, valid = append(b.neighbors, v), valid && uint32(v) < uint32(h.vertices)
+			if h.edgeWeights {
+				i++
+				weight := f.integer(i)
+				b.edgeWeights, valid = append(b.edgeWeights, float64(weight)), valid && weight >= 0
+			}
+		}
+		b.ends = append(b.ends, int32(len(b.neighbors)))
+	}
+	return valid
+}
+
+// takeVertices counts each field from 0, and reports whether all were from 1 to n.
+func takeVertices(vertices []int32, f *fieldList, n int) bool {
+	for i, v := range f.values[:len(vertices)] {
+		if uint32(v-1) >= uint32(n) {
+			if v = f.longInteger(i); uint32(v-1) >= uint32(n) {
+				return false
+			}
+		}
+		vertices[i] = v - 1
+	}
+	return true
+}
+
+func (h *metisHeader) parseLines(c *cursor, b *metisRows) {
 	blankIsVertex := !h.sizes && h.constraints == 0
 	for ; !c.done(); c.nextLine() {
 		if !c.more() && (!blankIsVertex || c.text[c.at] != '\n') {
@@ -112,9 +174,6 @@ func (h *metisHeader) parse(c *cursor, b *metisRows) {
 		for range h.constraints {
 			b.vertexWeights = append(b.vertexWeights, c.count("a vertex weight", 1<<53))
 		}
-		if !h.edgeWeights {
-			b.neighbors = c.appendPlainVertices(b.neighbors, h.vertices)
-		}
 		for c.more() {
 			b.neighbors = append(b.neighbors, c.vertex(h.vertices))
 			if h.edgeWeights {
@@ -125,29 +184,7 @@ func (h *metisHeader) parse(c *cursor, b *metisRows) {
 	}
 }
 
-// appendPlainVertices is a loop over [cursor.vertex] for as long as numbers
-// are short and one space apart. Nearly all of a METIS file passes through it,
-// so it keeps its state in registers.
-func (c *cursor) appendPlainVertices(vertices []int32, n int) []int32 {
-	text, at := c.text, c.at
-	for {
-		word := load(text, at)
-		length := countDigits(word)
-		value, next := digitsValue(word, length)-1, text[at+length]
-		if length == 0 || value >= uint64(n) || next > ' ' {
-			break
-		}
-		vertices = append(vertices, int32(value))
-		if at += length; next != ' ' {
-			break
-		}
-		at++
-	}
-	c.at = at
-	return vertices
-}
-
-func (m *metisReader) collect(block *cursor, b *metisRows) error {
+func (m *metisReader) collect(block *cursor, b *metisBatch) error {
 	all := &m.rows
 	// A file a little longer than its header says is kept, to tell what is wrong.
 	const slack = 1 << 20

@@ -31,7 +31,7 @@ func parseID(name []byte) (id int32, ok bool) {
 	if len(name) > 10 || name[0]-'0' > 9 {
 		return 0, false
 	}
-	var padded [10 + padding]byte
+	var padded [10 + 8]byte
 	copy(padded[:], name)
 	id, end, ok := scanID(padded[:], 0)
 	return id, ok && end == len(name)

@@ -58,18 +58,62 @@ func appendDigits(value uint64, text []byte, at int) (uint64, int) {
 	}
 }
 
-func scanSign(text []byte, at int) (negative bool, end int) {
-	if text[at] == '-' || text[at] == '+' {
-		return text[at] == '-', at + 1
+func skipDigits(text []byte, at int) int {
+	for length := 8; length == 8; at += length {
+		length = countDigits(load(text, at))
 	}
-	return false, at
+	return at
+}
+
+// scanSign returns 1 for a minus and else 0. Signs are as good as random, so
+// it does not branch on them.
+func scanSign(text []byte, at int) (minus, end int) {
+	char := uint(text[at])
+	minus, plus := int(((char^'-')-1)>>(bits.UintSize-1)), int(((char^'+')-1)>>(bits.UintSize-1))
+	return minus, at + minus + plus
+}
+
+// scanNumber reads the field at a place in a block. If rough, a number other
+// than zero may come back as 1.
+func scanNumber(text []byte, at int, rough bool) (value float64, end int, ok bool) {
+	if rough {
+		if end, ok = skipNonzero(text, at); ok && text[end] <= ' ' {
+			return 1, end, true
+		}
+	}
+	if value, end, ok = scanDecimal(text, at); ok && text[end] <= ' ' {
+		return value, end, true
+	}
+	for end = at; text[end] > ' '; {
+		end++
+	}
+	value, ok = parseNumber(text[at:end])
+	return value, end, ok
+}
+
+// skipNonzero passes over a number whose first digits show that it is not zero.
+func skipNonzero(text []byte, at int) (end int, ok bool) {
+	_, at = scanSign(text, at)
+	if end = skipDigits(text, at); end == at {
+		return 0, false
+	}
+	ok = text[at] != '0'
+	if text[end] == '.' {
+		at, end = end+1, skipDigits(text, end+1)
+		ok = ok || end > at && load(text, at)<<(64-8*min(end-at, 8)) != 0
+	}
+	if text[end]|0x20 == 'e' {
+		_, at = scanSign(text, end+1)
+		end = skipDigits(text, at)
+		ok = ok && end > at && end <= at+2 // a longer exponent may underflow
+	}
+	return end, ok
 }
 
 // scanDecimal reads a number whose digits and power of ten are both exact in a
-// float64, so that one operation rounds it correctly. If rough, it also reads
-// the others that it can come close to. The rest it leaves to [parseNumber].
-func scanDecimal(text []byte, at int, rough bool) (value float64, end int, ok bool) {
-	negative, start := scanSign(text, at)
+// float64, so that one operation rounds it correctly.
+func scanDecimal(text []byte, at int) (value float64, end int, ok bool) {
+	minus, start := scanSign(text, at)
 	mantissa, end := scanDigits(text, start)
 	digits, exponent := end-start, 0
 	if text[end] == '.' {
@@ -83,13 +127,10 @@ func scanDecimal(text []byte, at int, rough bool) (value float64, end int, ok bo
 		if power, end = scanDigits(text, start); end == start || end > start+3 {
 			return 0, 0, false
 		}
-		if down {
-			power = -power
-		}
-		exponent += int(power)
+		exponent += int(power) * (1 - 2*down)
 	}
 	scale := max(exponent, -exponent)
-	if digits == 0 || digits > maxDigits || scale > 280 || !rough && (mantissa > 1<<53 || scale > 22) {
+	if digits == 0 || digits > maxDigits || mantissa > 1<<53 || scale > 22 {
 		return 0, 0, false
 	}
 	if value = float64(mantissa); exponent < 0 {
@@ -97,10 +138,7 @@ func scanDecimal(text []byte, at int, rough bool) (value float64, end int, ok bo
 	} else {
 		value *= math.Pow10(scale)
 	}
-	if negative {
-		value = -value
-	}
-	return value, end, true
+	return value * float64(1-2*minus), end, true
 }
 
 // parseNumber reads a whole field as a number, Fortran's 1.5D+02 included. One

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -149,6 +150,18 @@ func zip(text string) string {
 
 func (c readCase) read(t *testing.T) (*graphio.File, error) {
 	return graphio.Read(t.Context(), strings.NewReader(c.text), c.name, c.options)
+}
+
+// A pipe cannot be read twice, has no size, and may give a byte at a time.
+func TestGoodFilesThroughAPipe(t *testing.T) {
+	for _, c := range goodFiles {
+		file, err := graphio.Read(t.Context(), iotest.OneByteReader(strings.NewReader(c.text)), c.name, c.options)
+		if err != nil {
+			t.Error(err)
+		} else if got := describe(file); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
 }
 
 func TestGoodFiles(t *testing.T) {

@@ -82,9 +82,8 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	}
 	if b.ours == "" {
 		b.ours = filepath.Join(b.folder, "fiedlernn")
-		build := exec.CommandContext(ctx, "go", "build", "-o", b.ours, "github.com/fiedlernn/fiedlernn/cmd/fiedlernn")
-		if output, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("%w: %s", err, output)
+		if err := peer.BuildCommand(ctx, b.ours); err != nil {
+			return err
 		}
 	}
 	if err := b.table(ctx, inputs, fmt.Sprintf(" (targets: speed at least %gx, memory at most 1.00)", targetSpeed)); err != nil {
