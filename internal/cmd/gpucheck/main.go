@@ -18,6 +18,7 @@ import (
 	_ "github.com/fiedlernn/fiedlernn/fiedlernn/train" // Registers its models.
 	"github.com/fiedlernn/fiedlernn/internal/device"
 	"github.com/fiedlernn/fiedlernn/internal/gpucheck"
+	_ "github.com/fiedlernn/fiedlernn/vnsolver/learn" // Registers its models.
 )
 
 func main() {
