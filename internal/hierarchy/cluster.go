@@ -2,6 +2,7 @@ package hierarchy
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
@@ -34,7 +35,7 @@ type gathering struct {
 func (c *clusterer[W]) cluster(ctx context.Context, g *csr.Graph[W], assignment []int32, limit int64, opts *Options) int {
 	c.graph, c.assignment, c.parts, c.limit, c.seed = g, assignment, opts.Parts, limit, opts.Seed
 	c.ball = 0
-	if opts.Ball > 0 && opts.Parts == nil && limit > smallestBall && isMeshLike(g) {
+	if opts.Ball > 0 && opts.Parts == nil && limit > smallestBall && suitsBalls(g) {
 		c.ball = opts.Ball
 	}
 	n, blocks := g.Len(), countBlocks(g)
@@ -99,19 +100,25 @@ func countBlocks[W csr.Weight](g *csr.Graph[W]) int {
 	return blocks
 }
 
-// isMeshLike reports whether g has no weights and its neighbors have much the
-// same degree, so that no edge is plainly better to contract than another.
-func isMeshLike[W csr.Weight](g *csr.Graph[W]) bool {
+// suitsBalls reports whether g is an unweighted mesh of triangles or denser
+// cells. Neighbors there have much the same degree, so that no edge is plainly
+// better to contract than another, and a vertex's neighborhood is compact. On a
+// square grid it is a diamond, which would pull the cuts off the axes.
+func suitsBalls[W csr.Weight](g *csr.Graph[W]) bool {
+	const edges, longestRow = 64, 128
 	if len(g.EdgeWeights) > 0 || len(g.VertexWeights) > 0 || len(g.Neighbors) < entriesPerBlock {
 		return false
 	}
-	var sum, difference int
-	for i := range samples {
+	var sum, difference, inTriangle int
+	for i := range edges {
 		u, v := sampleEdge(g, i)
-		a, b := len(g.Row(u)), len(g.Row(v))
-		sum, difference = sum+a+b, difference+max(a-b, b-a)
+		a, b := g.Row(u), g.Row(v)
+		sum, difference = sum+len(a)+len(b), difference+max(len(a)-len(b), len(b)-len(a))
+		if len(a) <= longestRow && slices.ContainsFunc(a, func(w int32) bool { return slices.Contains(b[:min(len(b), longestRow)], w) }) {
+			inTriangle++
+		}
 	}
-	return 5*difference < sum
+	return 5*difference < sum && 2*inTriangle > edges
 }
 
 // placeLoners gives each loner a cluster from next on, and returns the number

@@ -57,9 +57,10 @@ func Default(k int) *Plan {
 	halves := *plan
 	halves.Forks, halves.Starts, halves.Coarsest, halves.Refine.Rounds = nil, 2, 50, 2
 	plan.Halves, plan.Coarsest, plan.Growth, plan.Forks = &halves, 25, 12, nil
+	plan.Refine.Waste = 0.8
 	if k <= manyParts {
 		plan.Forks = []Fork{{Shrink: 16, Tries: 2}}
-		plan.Refine.Waste, plan.Refine.MinPull = 0.35, 0.4
+		plan.Refine.Waste = 0.3
 	}
 	return plan
 }
