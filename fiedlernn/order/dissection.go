@@ -12,8 +12,8 @@ import (
 
 const (
 	// A piece is a leaf at an eighth of the graph, within these bounds. Below a
-	// few hundred vertices minimum degree fills as little as dissection does.
-	smallLeaf, largeLeaf = 32, 400
+	// thousand vertices minimum degree fills about as little as dissection does.
+	smallLeaf, largeLeaf = 32, 1000
 
 	// cutShare is the most weight that the bisector may put on one side. A small
 	// separator saves more fill than even halves do.
@@ -27,7 +27,8 @@ const (
 // refined again and there are thousands to find.
 func quickPlan() *multilevel.Plan {
 	plan := multilevel.Default(2)
-	plan.Forks, plan.Starts, plan.Coarsest, plan.Refine.Rounds = nil, 2, 15, 1
+	plan.Forks, plan.Starts, plan.Coarsest = nil, 2, 15
+	plan.Refine.Rounds, plan.Refine.Patience, plan.Refine.Waste = 1, 15, 0.1
 	return plan
 }
 
