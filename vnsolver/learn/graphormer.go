@@ -37,7 +37,7 @@ func (t Graphormer) String() string {
 	if t == GraphormerSlim() {
 		return "Graphormer-slim"
 	}
-	return fmt.Sprintf("Graphormer %d layers, %d heads, width %d", t.Layers, t.Heads, t.Width)
+	return fmt.Sprintf("Graphormer (layers %d, heads %d, width %d)", t.Layers, t.Heads, t.Width)
 }
 
 func (t Graphormer) check() error {

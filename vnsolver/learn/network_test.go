@@ -188,3 +188,14 @@ func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 		t.Errorf("scores %+v, but the best epoch had %+v", got, c.History[c.Best-1].Validation)
 	}
 }
+
+func TestBatchNormAveragesStartFromTheFirstBatch(t *testing.T) {
+	m := must(fit.NewModel())
+	defer m.Close()
+	must(m.CompileGradients(func(scope *model.Scope, in []*ops.Node) *ops.Node {
+		return ops.ReduceAllSum(batchNorm(scope, in[0]))
+	})(tensors.FromFlatDataAndDimensions([]float32{1, 5}, 2, 1, 1, 1)))
+	if state := must(m.Weights()); state["mean"].Values[0] != 3 || state["variance"].Values[0] != 4 {
+		t.Errorf("got %v", state)
+	}
+}

@@ -136,10 +136,10 @@ func batchNorm(scope *model.Scope, x *ops.Node) *ops.Node {
 	g, channels := x.Graph(), x.Shape().Dim(3)
 	scale := parameter(scope, x, "scale", initializer.One, 1, channels)
 	offset := parameter(scope, x, "offset", initializer.Zero, 1, channels)
-	average := func(name string, initial model.VariableInitializer) *model.Variable {
+	state := func(name string, initial model.VariableInitializer) *model.Variable {
 		return scope.WithInitializer(initial).VariableWithShape(name, shapes.Make(dtypes.Float32, 1, channels)).SetTrainable(false)
 	}
-	meanAverage, varianceAverage := average("mean", initializer.Zero), average("variance", initializer.One)
+	meanAverage, varianceAverage, batches := state("mean", initializer.Zero), state("variance", initializer.One), state("batches", initializer.Zero)
 
 	rows := ops.Reshape(x, -1, channels)
 	if !scope.IsTraining(g) {
@@ -149,8 +149,12 @@ func batchNorm(scope *model.Scope, x *ops.Node) *ops.Node {
 	mean := ops.ReduceAndKeep(rows, ops.ReduceMean, 0)
 	centered := ops.Sub(rows, mean)
 	variance := ops.ReduceAndKeep(ops.Square(centered), ops.ReduceMean, 0)
+	// The first ten batches count equally. Otherwise the initial values would
+	// linger in the averages for most of a run on 100 samples.
+	batches.SetNodeValue(ops.OnePlus(batches.NodeValue(g)))
+	share := ops.MaxScalar(ops.Reciprocal(batches.NodeValue(g)), momentum)
 	track := func(average *model.Variable, value *ops.Node) {
-		average.SetNodeValue(ops.Add(ops.MulScalar(average.NodeValue(g), 1-momentum), ops.MulScalar(value, momentum)))
+		average.SetNodeValue(ops.Add(ops.Mul(average.NodeValue(g), ops.OneMinus(share)), ops.Mul(value, share)))
 	}
 	track(meanAverage, mean)
 	track(varianceAverage, variance)
