@@ -71,3 +71,33 @@ func checkAgainstSums(t *testing.T, g *graph.Graph, sums []float64, weighted boo
 		}
 	}
 }
+
+// TestChecksumMissesNoAsymmetry tries every digraph on four vertices, and the
+// directed cycles, in which sums over a vertex's arcs in and out agree most.
+func TestChecksumMissesNoAsymmetry(t *testing.T) {
+	const n = 4
+	for arcs := range 1 << (n * n) {
+		c, valid := graph.CSR{Offsets: []int32{0}}, true
+		for u := range n {
+			for v := range n {
+				if arcs>>(u*n+v)&1 == 1 {
+					c.Neighbors = append(c.Neighbors, int32(v))
+					valid = valid && u != v && arcs>>(v*n+u)&1 == 1
+				}
+			}
+			c.Offsets = append(c.Offsets, int32(len(c.Neighbors)))
+		}
+		if _, err := graph.AdoptCSR(c); (err == nil) != valid {
+			t.Fatalf("rows %v: got the error %v", c, err)
+		}
+	}
+	for length := int32(3); length < 500; length++ {
+		c := graph.CSR{Offsets: []int32{0}}
+		for v := range length {
+			c.Offsets, c.Neighbors = append(c.Offsets, v+1), append(c.Neighbors, (v+1)%length)
+		}
+		if _, err := graph.AdoptCSR(c); err == nil {
+			t.Fatalf("a directed cycle of %d passed", length)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -200,30 +201,39 @@ func (c *CSR) sortAndSum(lo, hi int) (checksum uint64, err error) {
 }
 
 // checksum adds f(u)·g(v) − g(u)·f(v) for each neighbor v of u, times a hash of
-// the weight, where f is a hash and g its square. A row is valid if it ascends
-// within [0, n) and has no loop and no bad weight.
+// the weight, where f and g are hashes. A row is valid if it ascends within
+// [0, n) and has no loop and no bad weight.
 func (r *row) checksum(u, n int) (sum uint64, valid bool) {
 	var sumF, sumG uint64
 	previous := -1
-	for i, neighbor := range r.neighbors {
-		v := int(neighbor)
-		if v <= previous || v == u {
-			return 0, false
-		}
-		previous = v
-		f := mix(^uint64(v))
-		g := f * f
-		if r.weights != nil {
-			if !validWeight(r.weights[i]) {
+	if r.weights == nil {
+		for _, neighbor := range r.neighbors {
+			if int(neighbor) <= previous || int(neighbor) == u {
 				return 0, false
 			}
-			scale := mix(math.Float64bits(r.weights[i]))
-			f, g = f*scale, g*scale
+			previous = int(neighbor)
+			f, g := hashPair(uint64(previous))
+			sumF, sumG = sumF+f, sumG+g
 		}
-		sumF, sumG = sumF+f, sumG+g
 	}
-	f := mix(^uint64(u))
-	return f*sumG - f*f*sumF, previous < n
+	for i, weight := range r.weights {
+		if int(r.neighbors[i]) <= previous || int(r.neighbors[i]) == u || !validWeight(weight) {
+			return 0, false
+		}
+		previous = int(r.neighbors[i])
+		f, g := hashPair(uint64(previous))
+		high, low := hashPair(math.Float64bits(weight))
+		sumF, sumG = sumF+f*(high^low), sumG+g*(high^low)
+	}
+	f, g := hashPair(uint64(u))
+	return f*sumG - g*sumF, previous < n
+}
+
+// hashPair returns both halves of the square of a scrambled x.
+func hashPair(x uint64) (high, low uint64) {
+	x = ^x * 0x9e3779b97f4a7c15
+	x ^= x >> 32
+	return bits.Mul64(x, x)
 }
 
 // fault names what is wrong with the sorted row of u.
@@ -246,12 +256,6 @@ func (r *row) fault(u, n int) error {
 func validWeight(weight float64) bool { return weight > 0 && weight <= math.MaxFloat64 }
 
 func outOfRange(n int) string { return fmt.Sprintf("leaves the graph's %d vertices", n) }
-
-func mix(x uint64) uint64 {
-	x = (x ^ x>>32) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>29) * 0xbf58476d1ce4e5b9
-	return x ^ x>>32
-}
 
 func (c *CSR) findAsymmetry() error {
 	for u := range len(c.Offsets) - 1 {

@@ -19,8 +19,9 @@ type edgeListReader struct {
 // edgeBatch holds a block's arcs. A negative end e stands for names[^e].
 type edgeBatch struct {
 	arcList
-	names  [][]byte
-	fields [][]byte
+	names   [][]byte
+	fields  [][]byte
+	numbers []int32 // of the names
 }
 
 func readEdgeList(in *input, options Options) (*File, error) {
@@ -171,10 +172,11 @@ func (b *edgeBatch) code(name []byte) int32 {
 }
 
 func (e *edgeListReader) collect(block *cursor, b *edgeBatch) error {
+	b.numbers = e.names.words.appendNumbers(b.numbers[:0], b.names)
 	for i := 0; i < len(b.From) && len(b.names) > 0; i++ {
 		for _, end := range [2]*int32{&b.From[i], &b.To[i]} {
 			if *end < 0 {
-				*end = e.names.intern(b.names[^*end])
+				*end = ^b.numbers[^*end]
 			}
 		}
 	}
@@ -189,14 +191,14 @@ func (e *edgeListReader) checkFirstRow() error {
 		return nil
 	}
 	recurs := func(code int32) bool { return slices.Contains(from[1:], code) || slices.Contains(to[1:], code) }
-	isWord := func(code int32) bool { return code < 0 && !isNumber(e.names.names[^code]) }
+	isWord := func(code int32) bool { return code < 0 && !isNumber(e.names.name(code)) }
 	u, v := from[0], to[0]
 	var suspect bool
 	switch {
 	case isWord(u) && isWord(v):
 		suspect = !recurs(u) && !recurs(v)
 	case isWord(u) || isWord(v):
-		suspect = len(e.names.names) == 1 && !recurs(min(u, v))
+		suspect = e.names.words.len() == 1 && !recurs(min(u, v))
 	case int(v) == len(from)-1 && !recurs(v):
 		highest := max(slices.Max(from[1:]), slices.Max(to[1:]))
 		suspect = u == highest || u == highest+1

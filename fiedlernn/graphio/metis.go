@@ -119,44 +119,59 @@ func (h *metisHeader) parse(c *cursor, b *metisBatch) {
 // takeFields sorts a block's fields into rows, and reports whether every line
 // is a vertex of whole numbers without a fault.
 func (h *metisHeader) takeFields(f *fieldList, b *metisRows) bool {
-	if h.constraints == 0 && !h.edgeWeights {
-		b.ends = append(b.ends, f.ends...)
+	if h.constraints > 0 && !h.takeVertexWeights(f, b) {
+		return false
+	}
+	b.ends = append(b.ends, f.ends...)
+	if !h.edgeWeights {
 		b.neighbors = slices.Grow(b.neighbors, len(f.values))[:len(f.values)]
-		return takeVertices(b.neighbors, f, h.vertices)
+		return takeNeighbors(b.neighbors, f, 1, h.vertices)
 	}
-	i, valid := 0, true
-	for _, end := range f.ends {
-		first := i + h.constraints
-		if first > int(end) || h.edgeWeights && (int(end)-first)%2 != 0 {
-			return false
-		}
-		for ; i < first; i++ {
-			weight := f.integer(i)
-			b.vertexWeights, valid = append(b.vertexWeights, int64(weight)), valid && weight >= 0
-		}
-		for ; i < int(end); i++ {
-			v := f.integer(i) - 1
-			b.neighbors, valid = append(b.neighbors, v), valid && uint32(v) < uint32(h.vertices)
-			if h.edgeWeights {
-				i++
-				weight := f.integer(i)
-				b.edgeWeights, valid = append(b.edgeWeights, float64(weight)), valid && weight >= 0
-			}
-		}
-		b.ends = append(b.ends, int32(len(b.neighbors)))
+	var faults int32 // negative if any
+	for i, end := range b.ends {
+		b.ends[i], faults = end/2, faults|-(end&1)
 	}
-	return valid
+	count := len(f.values) / 2
+	b.neighbors, b.edgeWeights = slices.Grow(b.neighbors, count)[:count], slices.Grow(b.edgeWeights, count)[:count]
+	for i, weights := 0, b.edgeWeights; i < len(weights); i++ {
+		weight := f.integer(2*i + 1)
+		weights[i], faults = float64(weight), faults|weight
+	}
+	return faults >= 0 && takeNeighbors(b.neighbors, f, 2, h.vertices)
 }
 
-// takeVertices counts each field from 0, and reports whether all were from 1 to n.
-func takeVertices(vertices []int32, f *fieldList, n int) bool {
-	for i, v := range f.values[:len(vertices)] {
-		if uint32(v-1) >= uint32(n) {
-			if v = f.longInteger(i); uint32(v-1) >= uint32(n) {
+// takeVertexWeights moves the weights that start each line out of the list.
+func (h *metisHeader) takeVertexWeights(f *fieldList, b *metisRows) bool {
+	read, kept := 0, 0
+	for line, end := range f.ends {
+		for range h.constraints {
+			if read == int(end) || f.integer(read) < 0 {
+				return false
+			}
+			b.vertexWeights = append(b.vertexWeights, int64(f.integer(read)))
+			read++
+		}
+		for ; read < int(end); read, kept = read+1, kept+1 {
+			f.values[kept], f.starts[kept] = f.values[read], f.starts[read]
+		}
+		f.ends[line] = int32(kept)
+	}
+	f.values, f.starts = f.values[:kept], f.starts[:kept]
+	return true
+}
+
+// takeNeighbors takes fields a step apart, counts them from 0, and reports
+// whether all were from 1 to n.
+func takeNeighbors(neighbors []int32, f *fieldList, step, n int) bool {
+	values := f.values
+	for i := range neighbors {
+		v := values[i*step] - 1
+		if uint32(v) >= uint32(n) {
+			if v = f.longInteger(i*step) - 1; uint32(v) >= uint32(n) {
 				return false
 			}
 		}
-		vertices[i] = v - 1
+		neighbors[i] = v
 	}
 	return true
 }

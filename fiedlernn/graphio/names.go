@@ -1,8 +1,8 @@
 package graphio
 
 import (
+	"encoding/binary"
 	"fmt"
-	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -15,10 +15,7 @@ import (
 // nameTable gives each vertex name a code. A name that is a whole number below
 // 2³¹, without leading zeros, is its own code and needs no lookup. Any other
 // has the negative code ^i, where i counts such names as they first appear.
-type nameTable struct {
-	codes map[string]int32
-	names []string
-}
+type nameTable struct{ words interner }
 
 // scanID reads a name that is its own code from a block.
 func scanID(text []byte, at int) (id int32, end int, ok bool) {
@@ -37,22 +34,9 @@ func parseID(name []byte) (id int32, ok bool) {
 	return id, ok && end == len(name)
 }
 
-func (t *nameTable) intern(name []byte) int32 {
-	code, known := t.codes[string(name)]
-	if !known {
-		if t.codes == nil {
-			t.codes = map[string]int32{}
-		}
-		code = ^int32(len(t.names))
-		t.names = append(t.names, string(name))
-		t.codes[t.names[^code]] = code
-	}
-	return code
-}
-
 func (t *nameTable) name(code int32) string {
 	if code < 0 {
-		return t.names[^code]
+		return string(t.words.get(int(^code)))
 	}
 	return strconv.Itoa(int(code))
 }
@@ -61,33 +45,33 @@ func (t *nameTable) name(code int32) string {
 // vertices' names: the numbers in ascending order, then the other names.
 func (t *nameTable) number(from, to []int32) ([]string, error) {
 	ids, rank := rankIDs(from, to)
-	if err := t.checkSpellings(ids); err != nil {
-		return nil, err
-	}
-	if len(t.names) > 0 || int(ids[len(ids)-1]) != len(ids)-1 {
+	if rank != nil || t.words.len() > 0 {
 		parallel.Ranges(parallel.Threads(0), len(from), 1<<16, func(_, lo, hi int) {
 			for _, codes := range [2][]int32{from[lo:hi], to[lo:hi]} {
 				for i, code := range codes {
 					if code < 0 {
 						codes[i] = int32(len(ids)) + ^code
-					} else {
+					} else if rank != nil {
 						codes[i] = rank(code)
 					}
 				}
 			}
 		})
 	}
-	names := make([]string, len(ids), len(ids)+len(t.names))
+	names := make([]string, len(ids)+t.words.len())
 	for v, id := range ids {
 		names[v] = t.name(id)
 	}
-	return append(names, t.names...), nil
+	for i := range t.words.len() {
+		names[len(ids)+i] = t.name(^int32(i))
+	}
+	return names, checkSpellings(ids, names[len(ids):])
 }
 
 // checkSpellings catches a column of numbers that was saved as floats, which
 // would otherwise double its vertices.
-func (t *nameTable) checkSpellings(ids []int32) error {
-	for _, name := range t.names {
+func checkSpellings(ids []int32, words []string) error {
+	for _, name := range words {
 		whole, fraction, _ := strings.Cut(name, ".")
 		if whole == "" || fraction == "" || strings.Trim(fraction, "0") != "" {
 			continue
@@ -102,7 +86,8 @@ func (t *nameTable) checkSpellings(ids []int32) error {
 }
 
 // rankIDs returns the distinct codes that are not negative, in ascending
-// order, and a function that finds a code's place among them.
+// order, and a function that finds a code's place among them. The function is
+// nil if each is its own place.
 func rankIDs(from, to []int32) (ids []int32, rank func(int32) int32) {
 	words := int(max(slices.Max(from), slices.Max(to), 0))/64 + 1
 	if words > len(from) {
@@ -122,23 +107,45 @@ func rankIDs(from, to []int32) (ids []int32, rank func(int32) int32) {
 			ids = append(ids, int32(i<<6+bits.TrailingZeros64(word)))
 		}
 	}
+	if len(ids) == 0 || int(ids[len(ids)-1]) == len(ids)-1 {
+		return ids, nil
+	}
 	return ids, func(id int32) int32 {
 		return before[id>>6] + int32(bits.OnesCount64(present[id>>6]&(1<<(id&63)-1)))
 	}
 }
 
+// rankSparseIDs first replaces the codes by dense ones, which rank then takes.
 func rankSparseIDs(from, to []int32) (ids []int32, rank func(int32) int32) {
-	ranks := map[int32]int32{}
-	for _, codes := range [2][]int32{from, to} {
-		for _, code := range codes {
-			if code >= 0 {
-				ranks[code] = 0
+	const batch = 1024
+	var table interner
+	var keys [][]byte
+	var numbers []int32
+	text := make([]byte, 4*batch)
+	for _, list := range [2][]int32{from, to} {
+		for codes := range slices.Chunk(list, batch) {
+			keys = keys[:0]
+			for i, code := range codes {
+				if code >= 0 {
+					keys = append(keys, binary.LittleEndian.AppendUint32(text[4*i:4*i], uint32(code)))
+				}
+			}
+			numbers = table.appendNumbers(numbers[:0], keys)
+			for i, next := 0, 0; i < len(codes); i++ {
+				if codes[i] >= 0 {
+					codes[i], next = numbers[next], next+1
+				}
 			}
 		}
 	}
-	ids = slices.Sorted(maps.Keys(ranks))
-	for i, id := range ids {
-		ranks[id] = int32(i)
+	sorted := make([]uint64, table.len())
+	for number := range sorted {
+		sorted[number] = uint64(binary.LittleEndian.Uint32(table.get(number)))<<32 | uint64(number)
 	}
-	return ids, func(id int32) int32 { return ranks[id] }
+	slices.Sort(sorted)
+	ids, ranks := make([]int32, len(sorted)), make([]int32, len(sorted))
+	for i, pair := range sorted {
+		ids[i], ranks[uint32(pair)] = int32(pair>>32), int32(i)
+	}
+	return ids, func(number int32) int32 { return ranks[number] }
 }

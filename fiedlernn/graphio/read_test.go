@@ -85,6 +85,7 @@ var goodFiles = []readCase{
 	{"directed", "0 1\n1 0\n1 2\n2 2\n2 3", "4: 0-1 1-2 2-3", none},
 	{"repeats add up", "1 2 1\n1 2 2\n2 1 2.5\n2 3 0\n", "3: 1-2=3", none},
 	{"sparse ids", "2000000000 7\n7 30\n", "3: 7-30 7-2000000000", none},
+	{"sparse ids and words", "2000000000 x\nx 30\n30 2000000000\n", "3: 30-2000000000 30-x 2000000000-x", none},
 	{"64-bit ids", "9007199254740993 9007199254740992\n9007199254740992 5\n", "3: 5-9007199254740992 9007199254740993-9007199254740992", none},
 	{"leading zeros", "007,7\n7,-7\n", "3: 7-007 7--7", none},
 	{"SNAP", "# Directed graph\n# FromNodeId\tToNodeId\n1\t17\n17\t2\n", "3: 1-17 2-17", none},
