@@ -4,9 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
@@ -72,20 +70,14 @@ func command(binary string, flags ...string) runner {
 	}
 }
 
-// kahip runs KaHIP's kaffpa, and takes the time that it reports for
-// partitioning alone.
 func kahip(preset string) runner {
-	return func(ctx context.Context, t trial) (r result, err error) {
-		output, err := exec.CommandContext(ctx, filepath.Join(os.Getenv("FIEDLERNN_PEERS"), "bin", "kaffpa"), t.path,
-			"--k="+strconv.Itoa(t.k), "--seed="+strconv.Itoa(t.seed), "--preconfiguration="+preset, "--output_filename="+t.path+".labels").Output()
+	return func(ctx context.Context, t trial) (result, error) {
+		p, err := peer.RunKaffpa(ctx, t.graph, t.k, t.seed, preset)
 		if err != nil {
-			return r, err
+			return result{}, err
 		}
-		if r.Cut, err = peer.GpmetisFigure(string(output), "\ncut"); err != nil {
-			return r, err
-		}
-		r.Seconds, err = peer.GpmetisFigure(string(output), "time spent for partitioning")
-		return r, err
+		cut, err := t.graph.Cut(p.Labels)
+		return result{cut, p.Seconds}, err
 	}
 }
 
