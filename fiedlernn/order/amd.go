@@ -22,7 +22,7 @@ func (q *quotient) order(g *sparse, order []int32, watch *watch) {
 // eliminate turns a variable of least degree into an element, updates the
 // variables in it, and returns a measure of the work.
 func (q *quotient) eliminate() (work int) {
-	p := q.byDegree.pop()
+	p := q.popLowest()
 	pivot := &q.nodes[p]
 	q.left -= q.weights[p]
 	q.weights[p] = 0
@@ -32,7 +32,9 @@ func (q *quotient) eliminate() (work int) {
 	q.raiseFloor()
 	members := q.list(pivot)
 	for _, v := range members {
-		q.byDegree.remove(v)
+		if v < q.halo {
+			q.remove(&q.nodes[v])
+		}
 		q.weighOutside(v, p)
 	}
 	for _, v := range members {
@@ -125,7 +127,7 @@ func (q *quotient) updateVariable(v, p int32) {
 	list[elements] = list[0]
 	list[0] = p
 	x.length, x.elements = int32(kept+1), int32(elements+1)
-	x.degree, x.hash = int32(min(int(x.degree), inElements+inVariables)), elementHash+variableHash
+	x.degree, x.previous = int32(min(int(x.degree), inElements+inVariables)), elementHash+variableHash
 }
 
 // prune moves the entries from read on that weigh more than floor down to write.
@@ -163,13 +165,13 @@ func (q *quotient) mergeTwins(members []int32) {
 			continue
 		}
 		// Buckets hold a variable plus one, so that zero is none.
-		bucket := &buckets[uint32(x.hash)*0x9e3779b9>>(32-width)]
+		bucket := &buckets[uint32(x.previous)*0x9e3779b9>>(32-width)]
 		twin := *bucket - 1
-		for twin != none && (nodes[twin].hash != x.hash || !q.sameList(x, &nodes[twin])) {
-			twin = nodes[twin].chain
+		for twin != none && (nodes[twin].previous != x.previous || !q.sameList(x, &nodes[twin])) {
+			twin = nodes[twin].next
 		}
 		if twin == none {
-			x.chain, *bucket = *bucket-1, v+1
+			x.next, *bucket = *bucket-1, v+1
 			continue
 		}
 		q.weights[twin] += q.weights[v]
@@ -207,7 +209,7 @@ func (q *quotient) reinsert(pivot *node) {
 		kept++
 		if x := &q.nodes[v]; v < q.halo {
 			x.degree = min(x.degree, q.left-pivot.degree) + pivot.degree - weight
-			q.byDegree.insert(v, x.degree)
+			q.insert(v, x)
 		}
 	}
 	pivot.length = int32(kept)

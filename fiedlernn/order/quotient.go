@@ -31,7 +31,9 @@ type quotient struct {
 	haloWeight int32
 	left       int32 // the weight of all variables
 
-	byDegree   degreeLists
+	byDegree  []int32 // the first variable of each degree
+	minDegree int32   // no variable has a lower degree
+
 	maxElement int32 // the greatest weight that an element has had
 	buckets    []int32
 	inList     []bool
@@ -48,8 +50,9 @@ type node struct {
 	length   int32
 	elements int32 // how many entries of a variable's list are elements
 	degree   int32 // a bound on the weight of a variable's neighbors, or the weight of an element's variables
-	// The hash of a variable's list, and the next variable in its bucket.
-	hash, chain int32
+	// The neighbors of a variable among those of its degree. While it is in the
+	// pivot's element, previous is the hash of its list and next its hash chain.
+	previous, next int32
 }
 
 func (q *quotient) list(x *node) []int32 { return q.lists[x.start : x.start+uint32(x.length)] }
@@ -62,7 +65,7 @@ func (q *quotient) load(g *sparse, inner int) {
 	n, entries := g.Len(), len(g.Neighbors)
 	*q = quotient{
 		nodes: csr.Resize(q.nodes, n), weights: csr.Resize(q.weights, n), link: csr.Resize(q.link, n), inList: csr.Zeroed(q.inList, n),
-		lists: csr.Resize(q.lists, entries+entries/4+n), pivots: csr.Resize(q.pivots, inner)[:0], byDegree: q.byDegree, buckets: q.buckets,
+		lists: csr.Resize(q.lists, entries+entries/4+n), pivots: csr.Resize(q.pivots, inner)[:0], byDegree: q.byDegree[:0], buckets: q.buckets,
 		free: uint32(entries), halo: int32(inner), floor: 1,
 	}
 	copy(q.lists, g.Neighbors)
@@ -78,7 +81,6 @@ func (q *quotient) load(g *sparse, inner int) {
 		q.nodes[v], q.weights[v], q.link[v] = node{start: uint32(g.Offsets[v]), length: length, degree: length}, weight, none
 		q.left += weight
 	}
-	q.byDegree.reset(n, int(q.left))
 	allWeighOne := int(q.left) == n && len(g.VertexWeights) == 0
 	for v := range q.halo {
 		x := &q.nodes[v]
@@ -89,7 +91,7 @@ func (q *quotient) load(g *sparse, inner int) {
 			}
 		}
 		if q.weights[v] > 0 {
-			q.byDegree.insert(v, x.degree)
+			q.insert(v, x)
 		}
 	}
 }

@@ -28,7 +28,7 @@ import (
 var script string
 
 // repeats is the number of runs, of which the fastest counts.
-const repeats = 3
+const repeats = 5
 
 var matrixNames = []string{"1138_bus", "bcsstk13", "bcsstk29", "ca-GrQc", "cond-mat", "delaunay_n14", "email", "G14", "PGPgiantcompo", "wing"}
 
