@@ -2,6 +2,8 @@
 
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
+# With cgo, GoMLX's CUDA loader brings in the C linker, which adds a third to every cell's time.
+export CGO_ENABLED ?= 0
 export FIEDLERNN_CACHE ?= $(CURDIR)/.cache
 ifneq ($(wildcard data/suitesparse),)
 export FIEDLERNN_DATA ?= $(CURDIR)/data
@@ -64,21 +66,21 @@ test: ## Run the Go tests
 	go test ./...
 
 race: ## Run the tests of the partitioner and the run cache under the race detector
-	go test -race -short ./fiedlernn ./fiedlernn/coarsen ./fiedlernn/refine ./internal/parallel ./internal/multilevel ./notebooks/lab
+	CGO_ENABLED=1 go test -race -short ./fiedlernn ./fiedlernn/coarsen ./fiedlernn/refine ./internal/parallel ./internal/multilevel ./notebooks/lab
 
 check: lint variants check-notebooks browser-test ## Run the next four, and gpu-check at small size
 	go run ./internal/cmd/gpucheck
 
 lint: $(filter .tools/%,$(LINT)) ## Run go vet and golangci-lint
-	go vet ./...
-	$(LINT) run --allow-parallel-runners
+	go vet -tags browser ./...
+	$(LINT) run --allow-parallel-runners --build-tags browser
 
 .tools/lint-$(LINT_VERSION)/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 variants: ## Build without the SIMD experiment, and vet with the xla tag
-	GOEXPERIMENT= go build ./...
-	go vet -tags xla ./internal/device
+	GOEXPERIMENT= CGO_ENABLED=1 go build ./...
+	GOEXPERIMENT= CGO_ENABLED=1 go vet -tags xla ./internal/device
 
 check-notebooks: ## Run every notebook at small size into out/check
 	@$(NOTEBOOKS) run -size small -out out/check -jobs 2

@@ -36,8 +36,14 @@ func (t *Tools) writeKernels() error {
 }
 
 func (t *Tools) writeKernel(name, title string, env map[string]string, flags ...string) error {
-	// Every cell is linked anew, and without debug symbols that takes half as long.
+	// Every cell is linked anew, which is quicker without debug symbols.
 	env["GOFLAGS"] = strings.TrimSpace("-ldflags=-s -buildvcs=false " + os.Getenv("GOFLAGS"))
+	// A Jupyter that the Makefile did not start builds cells the same way.
+	for _, name := range []string{"CGO_ENABLED", "GOEXPERIMENT"} {
+		if value, ok := os.LookupEnv(name); ok {
+			env[name] = value
+		}
+	}
 	spec, err := json.MarshalIndent(map[string]any{
 		"argv":           append([]string{t.path("bin", "gonb"), "--kernel", "{connection_file}"}, flags...),
 		"display_name":   title,

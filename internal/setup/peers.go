@@ -6,7 +6,7 @@ import (
 )
 
 // peerPackages are the programs that the benchmarks compare against.
-var peerPackages = []string{"python=3.12", "numpy", "scipy", "pyamg", "pytorch-cpu", "kahip", "metis=5.1.0", "suitesparse"}
+var peerPackages = []string{"python=3.12", "numpy", "scipy", "pyamg", "pytorch-cpu", "kahip", "metis=5.1.0", "suitesparse", "nauty"}
 
 // InstallPeers installs the benchmarks' peers into .tools/peers.
 func InstallPeers(ctx context.Context, root string) error {
