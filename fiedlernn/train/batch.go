@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
@@ -77,12 +78,17 @@ func (c Config) renumber(ctx context.Context, e example, random *rand.Rand) (exa
 	switch {
 	case c.Augmentation == Shuffling:
 		first = random.Perm(c.Size)
+	case c.Augmentation == Jitter:
+		first = jitter(c.Size, random)
 	case c.Augmentation == Reversal && random.IntN(2) == 1:
 		for v := range c.Size {
 			first = append(first, c.Size-1-v)
 		}
 	default:
 		return e, nil
+	}
+	if c.Reordering == order.Natural {
+		return example{e.graph, first, e.fiedler}, nil
 	}
 	renumbered, err := e.graph.Permute(first)
 	if err != nil {
@@ -93,6 +99,22 @@ func (c Config) renumber(ctx context.Context, e example, random *rand.Rand) (exa
 		second.order[place] = first[v]
 	}
 	return example{e.graph, second.order, e.fiedler}, err
+}
+
+// jitter sorts the vertices by their numbers plus Gaussian noise. The noise is
+// itself drawn, up to 0.3 of the size and mostly far less, so that the network
+// sees anything from the given numbering to a badly blurred one.
+func jitter(n int, random *rand.Rand) []int {
+	spread := 0.3 * float64(n) * random.Float64() * random.Float64()
+	keys, numbering := make([]float64, n), make([]int, n)
+	for v := range keys {
+		keys[v] = float64(v) + spread*random.NormFloat64()
+	}
+	floats.Argsort(keys, numbering)
+	if random.IntN(2) == 1 {
+		slices.Reverse(numbering)
+	}
+	return numbering
 }
 
 // batch returns the inputs of [Config.batchLoss].
@@ -117,7 +139,7 @@ func (c Config) input(examples []example) (*tensors.Tensor, error) {
 // lossInputs returns what [Config.loss] reads after the estimates.
 func (c Config) lossInputs(examples []example) ([]*tensors.Tensor, error) {
 	targets, err := stack(examples, writeTarget, c.Size)
-	if err != nil || c.CustomLoss == nil {
+	if err != nil || c.CustomLoss == nil && c.Loss != Rayleigh {
 		return []*tensors.Tensor{targets}, err
 	}
 	c.Scaling = neural.Unscaled
@@ -143,12 +165,17 @@ func writeTarget(dst []float32, e example) error {
 }
 
 func denseLaplacians(spec neural.MLPSpec, examples []example) (*tensors.Tensor, error) {
-	folded := make([]float32, spec.Inputs())
+	folded, rank := make([]float32, spec.Inputs()), make([]int, spec.Size)
 	return stack(examples, func(dst []float32, e example) error {
 		err := spec.Fold(folded, e.graph, e.order)
-		for i := range spec.Size {
-			for j := range spec.Size {
-				dst[i*spec.Size+j] = folded[spec.Index(i, j)]
+		for place, v := range e.order {
+			rank[v] = place
+		}
+		for i, v := range e.order {
+			row := dst[i*spec.Size:]
+			row[i] = folded[spec.Index(i, i)]
+			for _, u := range e.graph.Neighbors(v) {
+				row[rank[u]] = folded[spec.Index(i, rank[u])]
 			}
 		}
 		return err

@@ -25,6 +25,10 @@ const (
 	SignInvariantL1 Loss = "sign-invariant-l1"
 	// L2 is the mean squared error.
 	L2 Loss = "l2"
+	// Rayleigh is log(R(x)/λ₂), where R(x) = xᵀLx / xᵀx for the estimate less its
+	// mean. The Fiedler vector minimizes it. It charges for each edge whose ends
+	// differ, as a cut does, and ignores the estimate's sign, scale and offset.
+	Rayleigh Loss = "rayleigh"
 )
 
 // Optimizer is an update rule, with PyTorch's defaults for all but its rate.
@@ -56,6 +60,9 @@ const (
 	NoAugmentation Augmentation = "none"
 	// Reversal numbers the vertices backwards half of the time.
 	Reversal Augmentation = "reversal"
+	// Jitter is Reversal with each vertex also moved a random distance. The
+	// numbering then only hints at the answer, and the edges must correct it.
+	Jitter Augmentation = "jitter"
 	// Shuffling numbers them at random. Before a reordering, it shows the
 	// network the many orders that the method can give one graph.
 	Shuffling Augmentation = "shuffling"
@@ -104,12 +111,14 @@ func Paper() Config {
 	}
 }
 
-// Tuned returns the settings that gave the lowest cuts on validation data.
+// Tuned returns settings that were chosen by their cuts on validation data: a
+// quarter of the paper's width, a normalized input, the [Rayleigh] loss and
+// [Jitter]. It does not reorder, so an estimate costs only the network.
 func Tuned() Config {
 	return Config{
 		Size: 128, Hidden: 128, Activation: neural.Tanh, Scaling: neural.Normalized,
-		Reordering: order.RCM, Augmentation: Shuffling,
-		Loss: L1, Optimizer: Adam, LearningRate: 0.001, Schedule: Cosine, Epochs: 60, BatchSize: 32,
+		Reordering: order.Natural, Augmentation: Jitter,
+		Loss: Rayleigh, Optimizer: Adam, LearningRate: 0.001, Schedule: Cosine, Epochs: 60, BatchSize: 32,
 	}
 }
 
@@ -117,8 +126,8 @@ func Tuned() Config {
 func (c Config) Validate() error {
 	return cmp.Or(
 		c.Spec().Validate(),
-		checkChoice("Augmentation", c.Augmentation, NoAugmentation, Reversal, Shuffling),
-		checkChoice("Loss", c.Loss, L1, SignInvariantL1, L2),
+		checkChoice("Augmentation", c.Augmentation, NoAugmentation, Reversal, Jitter, Shuffling),
+		checkChoice("Loss", c.Loss, L1, SignInvariantL1, L2, Rayleigh),
 		checkChoice("Optimizer", c.Optimizer, Adagrad, SGD, Adam),
 		checkChoice("Schedule", c.Schedule, Constant, Cosine),
 		c.fitOptions().Validate(),

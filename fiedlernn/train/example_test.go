@@ -7,6 +7,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/train"
 )
@@ -24,7 +25,8 @@ func ExampleFit() {
 	}
 
 	config := train.Tuned()
-	config.Size, config.Hidden, config.Epochs, config.LearningRate = 16, 16, 60, 0.01
+	config.Size, config.Hidden, config.LearningRate = 16, 16, 0.01
+	config.Reordering, config.Augmentation = order.RCM, train.Shuffling
 	split := datasets.Split{Train: samples[:8], Validation: samples[8:]}
 	run, err := train.Fit(context.Background(), split, config, train.Options{})
 	if err != nil {

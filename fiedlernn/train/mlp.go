@@ -96,7 +96,7 @@ func mlpGraph(scope *model.Scope, spec neural.MLPSpec, folded *mlx.Node) *mlx.No
 	return mlx.MatMul(hidden, variable(outputVariable, spec.Hidden, spec.Size))
 }
 
-// loss takes the estimates, the targets and, for a custom loss, the Laplacians.
+// loss takes the estimates, the targets and, where it needs them, the Laplacians.
 func (c Config) loss(_ *model.Scope, inputs []*mlx.Node) *mlx.Node {
 	estimate, target := inputs[0], inputs[1]
 	switch {
@@ -106,6 +106,8 @@ func (c Config) loss(_ *model.Scope, inputs []*mlx.Node) *mlx.Node {
 			exceptions.Panicf("bad CustomLoss: it must return a float32 scalar, such as ReduceAllMean gives")
 		}
 		return loss
+	case c.Loss == Rayleigh:
+		return mlx.ReduceAllMean(mlx.Sub(logRayleigh(estimate, inputs[2]), logRayleigh(target, inputs[2])))
 	case c.Loss == L2:
 		return mlx.ReduceAllMean(mlx.Square(mlx.Sub(estimate, target)))
 	case c.Loss == SignInvariantL1:
@@ -113,6 +115,15 @@ func (c Config) loss(_ *model.Scope, inputs []*mlx.Node) *mlx.Node {
 		return mlx.ReduceAllMean(mlx.Min(mlx.ReduceMean(same, 1), mlx.ReduceMean(opposite, 1)))
 	}
 	return mlx.ReduceAllMean(mlx.Abs(mlx.Sub(estimate, target)))
+}
+
+// logRayleigh returns the logarithm of each centered vector's Rayleigh quotient.
+// The small terms keep it finite for a constant vector or a disconnected graph.
+func logRayleigh(x, laplacian *mlx.Node) *mlx.Node {
+	x = mlx.Sub(x, mlx.ReduceAndKeep(x, mlx.ReduceMean, 1))
+	energy := mlx.ReduceSum(mlx.Mul(x, mlx.Einsum("bj,bij->bi", x, laplacian)), 1)
+	quotient := mlx.Div(energy, mlx.AddScalar(mlx.ReduceSum(mlx.Square(x), 1), 1e-12))
+	return mlx.Log(mlx.AddScalar(mlx.Abs(quotient), 1e-7))
 }
 
 // batchLoss is the loss of the inputs that [Config.batch] builds.

@@ -104,6 +104,8 @@ func TestEveryHyperparameterChangesTheRun(t *testing.T) {
 		"reversal":       func(c *Config) { c.Augmentation = Reversal },
 		"shuffling":      func(c *Config) { c.Augmentation = Shuffling },
 		"sign-invariant": func(c *Config) { c.Loss = SignInvariantL1 },
+		"jitter":         func(c *Config) { c.Augmentation = Jitter },
+		"rayleigh":       func(c *Config) { c.Loss = Rayleigh },
 		"sgd":            func(c *Config) { c.Optimizer = SGD },
 		"rate":           func(c *Config) { c.LearningRate /= 2 },
 		"cosine":         func(c *Config) { c.Schedule = Cosine },
@@ -159,7 +161,7 @@ func TestSavedModelAgreesWithGoMLX(t *testing.T) {
 
 // The input and the target of a renumbered graph must still belong together.
 func TestTargetsStayEigenvectorsUnderAugmentation(t *testing.T) {
-	for _, augmentation := range []Augmentation{NoAugmentation, Reversal, Shuffling} {
+	for _, augmentation := range []Augmentation{NoAugmentation, Reversal, Jitter, Shuffling} {
 		for _, method := range []order.Method{order.Natural, order.RCM} {
 			c := smallConfig()
 			c.Augmentation, c.Reordering = augmentation, method
@@ -207,6 +209,22 @@ func TestValidationLossIsTheMeanOverAllBatches(t *testing.T) {
 	}
 	if got := run.History[4].ValidationLoss; !(math.Abs(got-want) < 1e-6) {
 		t.Errorf("validation loss %g, want %g", got, want)
+	}
+}
+
+func TestRayleighLossMatchesItsDefinition(t *testing.T) {
+	c, split := smallConfig(), smallSplit(20)
+	c.Loss, c.Scaling, c.Reordering = Rayleigh, neural.Normalized, order.RCM
+	run := need(Fit(t.Context(), split, c, Options{}))
+	var want float64
+	for i, x := range need(run.Predict(t.Context(), graphsOf(split.Validation))) {
+		g, product := split.Validation[i].Graph, make([]float64, 20)
+		floats.AddConst(-floats.Sum(x)/20, x)
+		g.Laplacian().MulVec(product, x)
+		want += math.Log(floats.Dot(x, product)/floats.Dot(x, x)/need(spectral.Eigh(g)).Value) / float64(len(split.Validation))
+	}
+	if got := run.History[4].ValidationLoss; !(math.Abs(got-want) < 1e-4 && got < run.History[0].ValidationLoss) {
+		t.Errorf("validation loss %g after %g, want %g", got, run.History[0].ValidationLoss, want)
 	}
 }
 

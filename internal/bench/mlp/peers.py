@@ -32,9 +32,9 @@ def load(path):
     model.load_state_dict({"0.weight": full.flatten(0, 1).T, "0.bias": tensor("hidden.bias"), "2.weight": tensor("output.weight").T})
 
 
-def train(count, epochs, batch):
-    """Train on the first count graphs, which are dense tensors before the clock starts."""
-    inputs, targets = (torch.tensor(np.array([s[part].ravel() for s in samples[:count]]), dtype=torch.float32) for part in (1, 2))
+def train(first, count, epochs, batch):
+    """Train on count graphs from the first on, which are dense tensors before the clock starts."""
+    inputs, targets = (torch.tensor(np.array([s[part].ravel() for s in samples[first:][:count]]), dtype=torch.float32) for part in (1, 2))
     optimizer, history = torch.optim.Adagrad(model.parameters(), lr=0.001, fused=True), []
     for _ in range(epochs):
         start, total = time.perf_counter(), 0
