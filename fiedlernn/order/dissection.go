@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/fm"
 	"github.com/fiedlernn/fiedlernn/internal/multilevel"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 	"github.com/fiedlernn/fiedlernn/internal/split"
@@ -25,11 +26,10 @@ const (
 
 // quickPlan spends less on a cut than the partitioner does, as the separator is
 // refined again and there are thousands to find.
-func quickPlan() *multilevel.Plan {
-	plan := multilevel.Default(2)
-	plan.Forks, plan.Starts, plan.Coarsest = nil, 2, 15
-	plan.Refine.Rounds, plan.Refine.Patience, plan.Refine.Waste = 1, 15, 0.1
-	return plan
+var quickPlan = multilevel.Plan{
+	Growth: 9, Ball: 5, Coarsest: 15, Heaviest: 1.3, Relax: 0.5, Starts: 2,
+	Refine: fm.Effort{Rounds: 1, MinPull: 0.3, Patience: 15, Waste: 0.1},
+	Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
 }
 
 // dissection orders two halves of a graph, and then the separator between them.
@@ -37,7 +37,6 @@ type dissection struct {
 	ctx      context.Context
 	whole    *sparse
 	seed     uint64
-	plan     *multilevel.Plan
 	leafSize int
 
 	idle    chan *dissector
@@ -73,7 +72,7 @@ func nestedDissection(g *sparse, order []int32, options Options, watch *watch) {
 		run[v] = int32(v)
 	}
 	watch.total = len(run)
-	d := dissection{ctx: watch.ctx, whole: twins.merged, seed: options.Seed, plan: quickPlan(), watch: watch}
+	d := dissection{ctx: watch.ctx, whole: twins.merged, seed: options.Seed, watch: watch}
 	d.leafSize = min(max(len(run)/8, smallLeaf), largeLeaf)
 	d.idle = make(chan *dissector, min(threads, len(run)/d.leafSize+1))
 	for range cap(d.idle) - 1 {
@@ -122,7 +121,7 @@ func (d *dissection) separate(w *dissector, p piece) bool {
 	w.bisector.Threads = cap(d.idle) * len(p.run) / d.whole.Len()
 	limit := int64(cutShare*float64(p.graph.TotalWeight)) + 1
 	seed := d.seed + uint64(p.first)<<32 + uint64(len(p.run))
-	if w.bisector.Partition(d.ctx, p.graph, []int64{limit, limit}, d.plan, seed, w.sides) != nil {
+	if w.bisector.Partition(d.ctx, p.graph, []int64{limit, limit}, &quickPlan, seed, w.sides) != nil {
 		return false // cancelled, which the leaf will notice too
 	}
 	w.separator.fromCut(d.ctx, p.graph, w.sides)
