@@ -47,7 +47,9 @@ func readEdgeList(in *input, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Graph: g, Names: names, Report: newReport(l.weightsNote(options), cleanup)}, nil
+	report := newReport(l.weightsNote(options), cleanup)
+	report.Warning = suspectNames(names, e.names.words.len())
+	return &File{Graph: g, Names: names, Report: report}, nil
 }
 
 func (e *edgeListReader) parse(c *cursor, b *edgeBatch) {

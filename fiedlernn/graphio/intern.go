@@ -10,37 +10,28 @@ import (
 // waits for three cache misses a string, one after the other; this table takes
 // strings in batches, whose misses overlap.
 type interner struct {
-	seed  maphash.Seed
-	slots []slot // open addressing, a power of two long and at most half full
-	text  []byte // the strings, end to end
-	ends  []int  // of each string in text
-	sink  byte   // keeps the loads that warm the cache from being optimized away
+	seed   maphash.Seed
+	slots  []slot // open addressing, a power of two long and at most half full
+	text   []byte // the strings, end to end
+	starts []int  // of each string in text, and then its end
+	sink   byte   // keeps the loads that warm the cache from being optimized away
 }
 
 type slot struct {
-	start  int    // in text
 	hash   uint32 // its low bits choose the place
 	number int32  // from 1, or 0 if the slot is free
-	length int
 }
 
 const internBatch = 64
 
-func (t *interner) len() int { return len(t.ends) }
+func (t *interner) len() int { return max(len(t.starts)-1, 0) }
 
 // get returns the string with a number.
-func (t *interner) get(number int) []byte {
-	start := 0
-	if number > 0 {
-		start = t.ends[number-1]
-	}
-	return t.text[start:t.ends[number]]
-}
+func (t *interner) get(number int) []byte { return t.text[t.starts[number]:t.starts[number+1]] }
 
-// appendNumbers appends the number of each key, none of which is empty.
+// appendNumbers appends the number of each key.
 func (t *interner) appendNumbers(numbers []int32, keys [][]byte) []int32 {
 	var hashes [internBatch]uint32
-	var starts [internBatch]int
 	for batch := range slices.Chunk(keys, internBatch) {
 		if 2*(t.len()+internBatch) > len(t.slots) {
 			t.grow()
@@ -48,12 +39,7 @@ func (t *interner) appendNumbers(numbers []int32, keys [][]byte) []int32 {
 		for i, key := range batch {
 			hashes[i] = uint32(maphash.Bytes(t.seed, key))
 		}
-		for i := range batch {
-			starts[i] = t.slots[int(hashes[i])&(len(t.slots)-1)].start
-		}
-		for i := 0; i < len(batch) && len(t.text) > 0; i++ {
-			t.sink += t.text[starts[i]]
-		}
+		t.warm(hashes[:len(batch)])
 		for i, key := range batch {
 			numbers = append(numbers, t.number(key, hashes[i]))
 		}
@@ -61,15 +47,31 @@ func (t *interner) appendNumbers(numbers []int32, keys [][]byte) []int32 {
 	return numbers
 }
 
+// warm loads what the lookups will need, one level at a time.
+func (t *interner) warm(hashes []uint32) {
+	var places [internBatch]int
+	for i, hash := range hashes {
+		places[i] = int(t.slots[int(hash)&(len(t.slots)-1)].number)
+	}
+	for i := range hashes {
+		places[i] = t.starts[places[i]]
+	}
+	var sum byte
+	for i := range hashes {
+		sum += t.text[places[i]-1]
+	}
+	t.sink = sum
+}
+
 func (t *interner) number(key []byte, hash uint32) int32 {
 	for at := int(hash); ; at++ {
 		s := &t.slots[at&(len(t.slots)-1)]
 		if s.number == 0 {
-			*s = slot{len(t.text), hash, int32(t.len() + 1), len(key)}
+			*s = slot{hash, int32(t.len() + 1)}
 			t.text = append(t.text, key...)
-			t.ends = append(t.ends, len(t.text))
+			t.starts = append(t.starts, len(t.text))
 		}
-		if s.hash == hash && bytes.Equal(t.text[s.start:s.start+s.length], key) {
+		if s.hash == hash && bytes.Equal(t.get(int(s.number-1)), key) {
 			return s.number - 1
 		}
 	}
@@ -78,7 +80,7 @@ func (t *interner) number(key []byte, hash uint32) int32 {
 func (t *interner) grow() {
 	old := t.slots
 	if old == nil {
-		t.seed = maphash.MakeSeed()
+		t.seed, t.text, t.starts = maphash.MakeSeed(), []byte{0}, []int{1} // a byte for warm to find
 	}
 	t.slots = make([]slot, max(2*len(old), 4*internBatch))
 	for _, s := range old {

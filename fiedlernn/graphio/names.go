@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
 
@@ -83,6 +85,32 @@ func checkSpellings(ids []int32, words []string) error {
 		}
 	}
 	return nil
+}
+
+// suspectNames looks among the last names, which are words, for a stray one
+// among numbers, such as a row of totals leaves, and for two that differ only
+// in case, Unicode form or a final period. It describes the first it finds.
+func suspectNames(names []string, words int) string {
+	const fewWords = 4
+	numbers := len(names) - words
+	names = names[numbers:]
+	if i := slices.IndexFunc(names, func(name string) bool { return !isNumber(name) }); i >= 0 && words <= fewWords && numbers > 2*fewWords {
+		return fmt.Sprintf("the vertex %s is a word among numbers", quote(names[i]))
+	}
+	folded, changed := make([][]byte, words), false
+	for i, name := range names {
+		plain := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
+		folded[i], changed = []byte(plain), changed || plain != name
+	}
+	if !changed {
+		return ""
+	}
+	for i, first := range new(interner).appendNumbers(nil, folded) {
+		if int(first) != i {
+			return fmt.Sprintf("%+.40q and %+.40q look alike, but are two vertices", names[first], names[i])
+		}
+	}
+	return ""
 }
 
 // rankIDs returns the distinct codes that are not negative, in ascending

@@ -288,6 +288,8 @@ func TestReport(t *testing.T) {
 		{"table", "Title\nfrom,to,Weight\na,b,0\n", `edge weights: from the column "Weight"; zeros dropped: 1; title or header lines skipped: 1 2`, none},
 		{"matrix", general + "2 2 3\n1 1 1\n1 2 0\n2 1 5\n", "edge weights: none, the matrix's pattern is used; loops dropped: 1; zeros dropped: 1", none},
 		{"weighted matrix", general + "2 2 2\n1 2 1\n2 1 5\n", "edge weights: max(|aij|, |aji|); repeats merged: 1", weighted},
+		{"accents", "Zo\u00eb,b\nb,zoe\u0308\n", `edge weights: none in the file; warning: "Zo\u00eb" and "zoe\u0308" look alike, but are two vertices`, none},
+		{"totals", "1 2\n3 4\n5 6\n7 8\n9 1\nTotal 5\n", `edge weights: none in the file; warning: the vertex "Total" is a word among numbers`, none},
 		{"ignored", "2 1 1\n2 5\n1 5\n", "edge weights: ignored", unweighted},
 	} {
 		file, err := c.read(t)

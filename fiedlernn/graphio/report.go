@@ -20,6 +20,8 @@ type Report struct {
 	Zeros int `json:"dropped_zeros"`
 	// Skipped lists the lines taken for a title or a row of column names.
 	Skipped []int `json:"skipped_lines,omitempty"`
+	// Warning points at vertex names that may be mistakes, if there are any.
+	Warning string `json:"warning,omitempty"`
 }
 
 const (
@@ -56,6 +58,9 @@ func (r Report) String() string {
 	}
 	if len(r.Skipped) > 0 {
 		parts = append(parts, "title or header lines skipped: "+strings.Trim(fmt.Sprint(r.Skipped), "[]"))
+	}
+	if r.Warning != "" {
+		parts = append(parts, "warning: "+r.Warning)
 	}
 	return strings.Join(parts, "; ")
 }
