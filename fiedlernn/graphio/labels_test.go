@@ -25,6 +25,8 @@ var labelFiles = []struct {
 	{"vertex,part\n3,0\n1,1\n2,1\n", nil, "[1 1 0]"},
 	{"0\n1\n0\n", threeNames, "[0 1 0]"},
 	{"Parts in 2024\nname;part\n7;2\nann;0\nbob b;1\n", threeNames, "[0 1 2]"},
+	{"part,vertex,note\n2,7,x\n0,ann,y\n1,bob b,z\n", threeNames, "[0 1 2]"},
+	{",part\n0,1\n1,0\n2,1\n", nil, "[1 0 1]"},
 	{"0\n1\n", nil, "parts:2: wrong number of labels: expected 3, found 2"},
 	{"x\n0\n1\n", nil, "parts:1: wrong number of labels below this title"},
 	{"0\n-1\n1\n", nil, `parts:2: the label is "-1"`},

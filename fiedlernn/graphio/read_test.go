@@ -233,6 +233,7 @@ var badFiles = []readCase{
 	{"title or edge", "Figure 3\n1 2\n2 3\n", "1: cannot tell whether", none},
 	{"counts or edge.edges", "4 5\n0 1\n1 2\n2 3\n3 0\n0 2\n", "1: cannot tell whether", none},
 	{"comment or edge", "from,to\na,b\n#go,b\n", "3: .*a comment or an edge", none},
+	{"unclear columns", "Meetings,Person,Friend\n3,ann,bob\n", "1: cannot tell which columns", none},
 	{"header alone", "source,target\n", "1: the file holds no edge", none},
 	{"no such column", "a,b\n1,2\n", `1: there is no column "c"`, graphio.Options{Columns: []string{"a", "c"}}},
 

@@ -8,63 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 )
-
-// WriteLabels writes a label per line in vertex order, as gpmetis does. If
-// there are names, each line is the name, a tab and the label, with a comma
-// for the tab if path ends in .csv. A failure leaves path as it was.
-func WriteLabels(path string, labels []int, names []string) error {
-	return writeFile(path, func(w io.Writer) error { return writeValues(w, labels, names, extension(path) == "csv") })
-}
-
-// WriteVector is [WriteLabels] for a number per vertex, which it writes with
-// the fewest digits that read back exactly.
-func WriteVector(path string, vector []float64, names []string) error {
-	return writeFile(path, func(w io.Writer) error { return writeValues(w, vector, names, extension(path) == "csv") })
-}
-
-// WriteValues writes to w what [WriteLabels] or [WriteVector] would put in a
-// file that is not CSV.
-func WriteValues[T int | float64](w io.Writer, values []T, names []string) error {
-	return writeValues(w, values, names, false)
-}
-
-func writeValues[T int | float64](w io.Writer, values []T, names []string, csv bool) error {
-	if names != nil && len(names) != len(values) {
-		return fmt.Errorf("%d values for %d names", len(values), len(names))
-	}
-	out := lineWriter{w: w}
-	for v, value := range values {
-		if names != nil {
-			out.buffer = appendName(out.buffer, names[v], csv)
-		}
-		out.number(float64(value))
-		out.endLine()
-	}
-	return out.flush()
-}
-
-// appendName appends a name and the separator behind it.
-func appendName(line []byte, name string, csv bool) []byte {
-	separator := "\t"
-	if csv {
-		separator, name = ",", asSpreadsheetText(name)
-	}
-	if name == "" || isComment(name[0]) || name[0] == '\'' || strings.ContainsAny(name, "\"\r\n\t") || csv && strings.ContainsAny(name, ",;") {
-		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-	}
-	return append(append(line, name...), separator...)
-}
-
-// asSpreadsheetText puts an apostrophe before a name that a spreadsheet would
-// run as a formula.
-func asSpreadsheetText(name string) string {
-	if strings.IndexAny(name, "=+-@\t\r") == 0 && !isNumber(name) {
-		return "'" + name
-	}
-	return name
-}
 
 // ReadLabels reads the labels of a graph's n vertices, which have the given
 // names or none. A line holds a label, in vertex order, or a vertex and its
@@ -94,12 +38,12 @@ func ReadLabelsFrom(ctx context.Context, r io.Reader, name string, n int, names 
 }
 
 type labelReader struct {
-	n         int
-	names     []string
-	separator byte
-	width     int
-	first     int            // the first column in use
-	vertices  map[string]int // by name
+	n           int
+	names       []string
+	separator   byte
+	width       int
+	name, label int            // columns; name is -1 if there is none
+	vertices    map[string]int // by name
 
 	labels []int
 	rows   []labelRow // if the lines name their vertices
@@ -133,37 +77,65 @@ func (l *labelReader) read(in *input) ([]int, error) {
 	return l.inVertexOrder()
 }
 
-// findLayout skips rows until one ends in a number and is as wide as most.
-// Were one of them data, the labels would be too few, so none is lost unseen.
+// labelWords name a column of labels, as [columnKey] spells them.
+var labelWords = []string{"part", "partition", "block", "cluster", "community", "group", "label"}
+
+// findLayout skips rows until one has a label and is as wide as most. Were one
+// of them data, the labels would be too few, so none is lost unseen.
 func (l *labelReader) findLayout(in *input) {
 	var rows []sampleRow
 	l.separator, rows = findSeparator(in.head, labelPlausibility)
-	single := 0
-	for _, row := range rows {
-		if len(row.ends()) == 1 {
-			single++
-			l.width = len(row.fields)
-		}
-	}
-	if l.first = l.width - 1; 2*single <= len(rows) {
-		l.width = commonWidth(rows)
-		l.first = l.width - 2
+	l.chooseColumns(rows)
+	if l.name >= 0 {
 		l.indexNames()
 	}
-	for _, row := range rows[:min(len(rows), maxTitleLines)] {
-		if len(row.fields) == l.width && labelPlausibility(row, l.separator) > 0 {
-			break
+	for i, row := range rows {
+		if i < maxTitleLines && len(row.fields) == l.width && isNumber(cutComment([]byte(row.fields[l.label]))) {
+			for _, title := range rows[:i] {
+				in.skipped, in.head = append(in.skipped, title.line), title.after
+			}
+			return
 		}
-		in.skipped, in.head = append(in.skipped, row.line), row.after
 	}
 }
 
-// labelPlausibility is 1 for a row that ends in a number.
-func labelPlausibility(r sampleRow, _ byte) int {
-	if isNumber(cutComment([]byte(r.fields[len(r.fields)-1]))) {
-		return 1
+// chooseColumns takes the last two, unless a header names others.
+func (l *labelReader) chooseColumns(rows []sampleRow) {
+	single := 0
+	for _, row := range rows {
+		if len(row.ends()) == 1 {
+			single, l.width = single+1, len(row.fields)
+		}
 	}
-	return 0
+	if 2*single > len(rows) {
+		l.name, l.label = -1, l.width-1
+		return
+	}
+	l.width = commonWidth(rows)
+	l.name, l.label = l.width-2, l.width-1
+	for _, row := range rows[:min(len(rows), maxTitleLines)] {
+		if len(row.fields) != l.width || slices.ContainsFunc(row.fields, isNumber) {
+			continue
+		}
+		if label := findColumn(row.fields, labelWords); label >= 0 {
+			l.name, l.label = 0, label
+			for l.name < l.width && (l.name == label || row.fields[l.name] == "") {
+				l.name++
+			}
+			if l.name == l.width {
+				l.name = 0 // the corner above pandas's index
+			}
+			return
+		}
+	}
+}
+
+// labelPlausibility is 1 for a row with a number in it.
+func labelPlausibility(r sampleRow, _ byte) int {
+	if !slices.ContainsFunc(r.fields, func(field string) bool { return isNumber(cutComment([]byte(field))) }) {
+		return 0
+	}
+	return 1
 }
 
 func (l *labelReader) indexNames() {
@@ -199,16 +171,16 @@ func (l *labelReader) addRow(c *cursor, b *labelBatch) {
 		c.fail("wrong number of columns: expected %d, found %d", l.width, len(b.fields))
 		return
 	}
-	field := cutComment(b.fields[l.width-1])
+	field := cutComment(b.fields[l.label])
 	label := c.cellNumber("the label", field, l.separator)
 	if !(label >= 0 && label < float64(l.n)) || label != math.Trunc(label) {
 		c.fail("the label is %s, not a whole number from 0 to %d", quote(field), l.n-1)
 	}
 	b.labels = append(b.labels, int(label))
-	if l.first == l.width-1 {
+	if l.name < 0 {
 		return
 	}
-	name := b.fields[l.first]
+	name := b.fields[l.name]
 	vertex, known := l.vertices[string(name)]
 	if l.names == nil {
 		var err error
