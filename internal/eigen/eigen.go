@@ -40,42 +40,55 @@ func Lowest(ctx context.Context, g *csr.Graph[float64], mass []float64, options 
 	if len(g.EdgeWeights) > 0 {
 		scale = unitScale(g.EdgeWeights)
 	}
-	var f *factor
+	begun, err := reduceBands(ctx, g, scale, options.Threads)
+	if err != nil {
+		return nil, 0, err
+	}
+	// The network runs beside the part of the set-up that takes one thread.
+	var it *iteration
 	var estimate []vec.Row
 	var errs [2]error
 	parallel.Each(options.Threads, 2, func(_, job int) {
 		if job == 0 {
-			f, errs[0] = factorize(ctx, g, scale)
+			it, errs[0] = setUp(ctx, begun, mass, options)
 		} else if !options.RandomStart {
-			estimate, errs[1] = new(graphnet.Workspace[float64]).Estimate(ctx, g, mass)
+			network := graphnet.Workspace[float64]{Hasty: true}
+			estimate, errs[1] = network.Estimate(ctx, g, mass)
 		}
 	})
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, 0, err
 	}
-	massScale, ordered := unitScale(mass), make([]float64, len(mass))
-	for i, v := range f.order {
-		ordered[i] = massScale * mass[v]
-	}
-	if options.Count > 1 {
-		f.temper(ordered, options.Count)
-	}
-	// At least one vector beyond the wanted ones keeps the next eigenvalue
-	// from slowing them down or standing in for them.
-	space := newSubspace(f.permute(g, scale, options.Threads), ordered, options.Count/4+1, options.Threads)
-	it := newIteration(space, f, options)
 	it.start(ctx, estimate)
 	if err := it.run(ctx); err != nil {
 		return nil, it.steps, err
 	}
 	for k := range options.Count {
 		x := make([]float64, len(mass))
-		for v, i := range f.place {
-			x[v] = space.x[k/4][i][k%4]
+		for v, i := range it.factor.place {
+			x[v] = it.x[k/4][i][k%4]
 		}
 		vectors = append(vectors, x)
 	}
 	return vectors, it.steps, nil
+}
+
+func setUp(ctx context.Context, begun *factorization, mass []float64, options Options) (*iteration, error) {
+	f, err := begun.finish(ctx)
+	if err != nil {
+		return nil, err
+	}
+	scale, ordered := unitScale(mass), make([]float64, len(mass))
+	for i, v := range f.order {
+		ordered[i] = scale * mass[v]
+	}
+	if options.Count > 1 {
+		f.temper(ordered, options.Count)
+	}
+	// At least one vector beyond the wanted ones keeps the next eigenvalue
+	// from slowing them down or standing in for them.
+	space := newSubspace(f.permute(begun.graph, begun.scale), ordered, options.Count/4+1, options.Threads)
+	return newIteration(space, f, options), nil
 }
 
 // unitScale is the power of two that brings the largest value to between 1 and

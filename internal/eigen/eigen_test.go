@@ -12,35 +12,39 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/vec"
 )
 
-func factorOf(t *testing.T, g *csr.Graph[float64]) *factor {
+func iterationOn(t *testing.T, g *graph.Graph, tolerance float64) *iteration {
 	t.Helper()
-	f, err := factorize(t.Context(), g, 1)
+	view := csr.View[float64](g)
+	begun, err := reduceBands(t.Context(), &view, 1, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return f
+	it, err := setUp(t.Context(), begun, slices.Repeat([]float64{1}, view.Len()), Options{Count: 1, Tolerance: tolerance, MaxIterations: 100, Threads: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return it
 }
 
-func TestFactorIsExactOnTrees(t *testing.T) {
+func TestFactorIsExactOnPaths(t *testing.T) {
 	const n = 20_000
 	random := rand.New(rand.NewPCG(1, 1))
 	edges := make([]graph.Edge, n-1)
 	for v := range edges {
-		edges[v] = graph.Edge{U: random.IntN(v + 1), V: v + 1, Weight: 1 + random.Float64()}
+		edges[v] = graph.Edge{U: v, V: v + 1, Weight: float64(1 + random.IntN(9))}
 	}
 	g, err := graph.FromWeightedEdges(n, edges)
 	if err != nil {
 		t.Fatal(err)
 	}
-	view := csr.View[float64](g)
-	f := factorOf(t, &view)
+	g, _ = g.Shuffle(1)
+	it := iterationOn(t, g, 1e-5)
 	want, x := make([]vec.Quad, n), make([]vec.Quad, n)
 	for i := range n - 1 { // the last vertex is the ground
 		want[i][0] = random.NormFloat64()
 	}
-	adjacency := f.permute(&view, 1, 2)
-	vec.Quads.Laplacian(x, want, &adjacency, 0, n)
-	f.solve(x, 2)
+	vec.Quads.Laplacian(x, want, &it.adjacency, 0, n)
+	it.factor.solve(x, 2)
 	for i := range x {
 		if math.Abs(x[i][0]-want[i][0]) > 1e-4 {
 			t.Fatalf("row %d is %g, want %g", i, x[i][0], want[i][0])
@@ -52,8 +56,7 @@ func TestFactorIsExactOnTrees(t *testing.T) {
 func TestStartOrthogonalToTheAnswer(t *testing.T) {
 	for _, width := range []int{8, 40, 121} {
 		height := width - 1
-		view := csr.View[float64](generate.Grid2D(width, height))
-		f, estimate := factorOf(t, &view), make([]vec.Row, view.Len())
+		estimate := make([]vec.Row, width*height)
 		for v := range estimate {
 			for lane, waves := range [][2]float64{{0, 1}, {1, 1}, {2, 0}, {0, 2}} {
 				x, y := (float64(v%width)+0.5)/float64(width), (float64(v/width)+0.5)/float64(height)
@@ -61,8 +64,7 @@ func TestStartOrthogonalToTheAnswer(t *testing.T) {
 			}
 		}
 		for _, tolerance := range []float64{1e-3, 1e-5} {
-			space := newSubspace(f.permute(&view, 1, 1), slices.Repeat([]float64{1}, view.Len()), 1, 1)
-			it := newIteration(space, f, Options{Count: 1, Tolerance: tolerance, MaxIterations: 100})
+			it := iterationOn(t, generate.Grid2D(width, height), tolerance)
 			it.start(t.Context(), estimate)
 			if err := it.run(t.Context()); err != nil {
 				t.Fatal(err)

@@ -23,11 +23,11 @@ const (
 	windowSize = 1024
 )
 
-// eliminator computes a [factor].
+// eliminator computes a [stage] of a factor.
 type eliminator struct {
-	*remainder
-	factor *factor
-	random *rand.PCG
+	remainder
+	stage
+	random rand.PCG
 	// tails[i] is the weight of a star's edges from the i-th onward.
 	tails []float64
 	// detached groups a window's vertices by degree. Eliminating them in that
@@ -35,16 +35,15 @@ type eliminator struct {
 	detached [24][]int32
 }
 
-// factorize eliminates the vertices of a connected graph, whose weights it
-// multiplies by scale, in rounds. Each round takes vertices of low degree of
-// which no two are adjacent.
-func factorize(ctx context.Context, g *csr.Graph[float64], scale float64) (*factor, error) {
-	e := eliminator{remainder: newRemainder(g, scale), factor: newFactor(g), random: rand.NewPCG(1, 2)}
-	left := make([]int32, g.Len())
-	for v := range left {
-		left[v] = int32(v)
+// reduce eliminates vertices from left until at most keep remain, which it
+// returns. Each round takes vertices of low degree of which no two are adjacent.
+func (e *eliminator) reduce(ctx context.Context, left []int32, keep int) ([]int32, error) {
+	entries := 0
+	for _, v := range left {
+		entries += int(e.nodes[v].degree)
 	}
-	for round := int32(1); len(left) > 0; round++ {
+	e.reserve(len(left), 3*entries/2)
+	for round := int32(1); len(left) > keep; round++ {
 		limit, kept := e.degreeLimit(left), left[:0]
 		for window := range slices.Chunk(left, windowSize) {
 			if err := ctx.Err(); err != nil {
@@ -57,21 +56,23 @@ func factorize(ctx context.Context, g *csr.Graph[float64], scale float64) (*fact
 					e.detach(v, round)
 				}
 			}
-			for i, vertices := range e.detached {
-				for _, v := range vertices {
-					e.eliminate(v)
-				}
-				e.detached[i] = vertices[:0]
-			}
+			e.eliminateDetached()
 		}
-		if len(e.factor.Columns) > math.MaxInt32 {
+		if len(e.Columns) > math.MaxInt32 {
 			return nil, errors.New("the graph is too large: its preconditioner has over 2³¹ entries")
 		}
 		left = kept
-		e.factor.levels = append(e.factor.levels, len(e.factor.order))
 	}
-	e.factor.renumber()
-	return e.factor, nil
+	return left, nil
+}
+
+func (e *eliminator) eliminateDetached() {
+	for i, vertices := range e.detached {
+		for _, v := range vertices {
+			e.eliminate(v)
+		}
+		e.detached[i] = vertices[:0]
+	}
 }
 
 // degreeLimit estimates the eligible quantile of the degrees from a sample.
@@ -104,7 +105,7 @@ func (e *eliminator) eliminate(v int32) {
 	for i := len(star) - 1; i >= 0; i-- {
 		e.tails[i] = e.tails[i+1] + float64(star[i].weight)
 	}
-	e.factor.add(v, star, e.tails[0])
+	e.add(v, star, e.tails[0])
 	samples := 1
 	if len(star) <= smallStar {
 		samples = 2

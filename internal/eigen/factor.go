@@ -12,52 +12,63 @@ import (
 // Kyng and Sachdeva. Row i of the sparse F belongs to the i-th vertex that was
 // eliminated, and holds its neighbors' shares of its weight at that time.
 //
-// It is exact on trees. Its quality does not depend on hubs or on the spread
+// It is exact on paths. Its quality does not depend on hubs or on the spread
 // of the weights, as that of a cycle over clusters does.
 type factor struct {
-	vec.Sparse
-	// inversePivots is D⁻¹, with 0 for the last vertex.
-	inversePivots []float64
+	// All stages but the last are independent of each other.
+	stages []stage
 	// order lists the vertices as they were eliminated, and place inverts it.
+	// The solver's vectors are stored in that order.
 	order, place []int32
-	// levels holds the ends of runs of rows that do not depend on each other.
-	levels []int
 }
 
-func newFactor(g *csr.Graph[float64]) *factor {
-	n, entries := g.Len(), 3*len(g.Neighbors)/2
-	return &factor{
-		Sparse:        vec.Sparse{Offsets: make([]int32, 1, n+1), Columns: make([]int32, 0, entries), Values: make([]float64, 0, entries)},
-		inversePivots: make([]float64, 0, n),
-		order:         make([]int32, 0, n),
-		place:         make([]int32, n),
-		levels:        []int{0},
-	}
+// stage is a run of rows of a factor. Its rows and columns count from start.
+type stage struct {
+	vec.Sparse
+	start int
+	// inversePivots is D⁻¹, with 0 for the last vertex of all.
+	inversePivots []float64
+	vertices      []int32
 }
 
-func (f *factor) add(v int32, star []edge, pivot float64) {
+func (s *stage) reserve(rows, entries int) {
+	s.Sparse = vec.Sparse{Offsets: make([]int32, 1, rows+1), Columns: make([]int32, 0, entries), Values: make([]float64, 0, entries)}
+	s.inversePivots, s.vertices = make([]float64, 0, rows), make([]int32, 0, rows)
+}
+
+func (s *stage) add(v int32, star []edge, pivot float64) {
 	var inverse float64
 	if pivot > 0 {
 		inverse = 1 / pivot
 	}
 	for _, spoke := range star {
-		f.Columns, f.Values = append(f.Columns, spoke.to), append(f.Values, float64(spoke.weight)*inverse)
+		s.Columns, s.Values = append(s.Columns, spoke.to), append(s.Values, float64(spoke.weight)*inverse)
 	}
-	f.place[v] = int32(len(f.order))
-	f.order, f.inversePivots = append(f.order, v), append(f.inversePivots, inverse)
-	f.Offsets = append(f.Offsets, int32(len(f.Columns)))
+	s.vertices, s.inversePivots = append(s.vertices, v), append(s.inversePivots, inverse)
+	s.Offsets = append(s.Offsets, int32(len(s.Columns)))
 }
 
-// renumber numbers the columns in the order of elimination, as the solver's
-// vectors are, so that each level is one stretch of memory.
-func (f *factor) renumber() {
-	for e, v := range f.Columns {
-		f.Columns[e] = f.place[v]
+// newFactor joins stages whose vertex i is original[i] of the graph.
+func newFactor(stages []stage, original []int32) *factor {
+	f := &factor{stages: stages, order: make([]int32, 0, len(original)), place: make([]int32, len(original))}
+	rows := make([]int32, len(original))
+	for i := range stages {
+		stages[i].start = len(f.order)
+		for _, v := range stages[i].vertices {
+			rows[v], f.place[original[v]] = int32(len(f.order)), int32(len(f.order))
+			f.order = append(f.order, original[v])
+		}
 	}
+	for _, s := range stages {
+		for e, v := range s.Columns {
+			s.Columns[e] = rows[v] - int32(s.start)
+		}
+	}
+	return f
 }
 
 // permute returns the scaled adjacency matrix of g in the order of elimination.
-func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.Adjacency {
+func (f *factor) permute(g *csr.Graph[float64], scale float64) vec.Adjacency {
 	a := vec.Adjacency{Offsets: make([]int32, len(g.Offsets))}
 	for i, v := range f.order {
 		a.Offsets[i+1] = a.Offsets[i] + int32(len(g.Row(v))+3)/4
@@ -66,22 +77,19 @@ func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.
 	if len(g.EdgeWeights) > 0 {
 		a.Weights = make([]vec.Quad, len(a.To))
 	}
-	parallel.Ranges(threads, g.Len(), taskRows, func(_, lo, hi int) {
-		for v := int32(lo); v < int32(hi); v++ {
-			i := f.place[v]
-			start, end := a.Offsets[i], a.Offsets[i+1]
-			groups := a.To[start:end]
-			groups[len(groups)-1] = [4]int32{i, i, i, i}
-			for k, u := range g.Row(v) {
-				groups[k>>2][k&3] = f.place[u]
-			}
-			if len(a.Weights) > 0 {
-				for k, weight := range g.EdgeWeights[g.Offsets[v]:g.Offsets[v+1]] {
-					a.Weights[int(start)+k>>2][k&3] = scale * weight
-				}
+	for v, i := range f.place {
+		start, end := a.Offsets[i], a.Offsets[i+1]
+		groups := a.To[start:end]
+		groups[len(groups)-1] = [4]int32{i, i, i, i}
+		for k, u := range g.Row(int32(v)) {
+			groups[k>>2][k&3] = f.place[u]
+		}
+		if len(a.Weights) > 0 {
+			for k, weight := range g.EdgeWeights[g.Offsets[v]:g.Offsets[v+1]] {
+				a.Weights[int(start)+k>>2][k&3] = scale * weight
 			}
 		}
-	})
+	}
 	return a
 }
 
@@ -91,34 +99,40 @@ func (f *factor) permute(g *csr.Graph[float64], scale float64, threads int) vec.
 func (f *factor) temper(mass []float64, count int) {
 	// A pivot over the mass that its vertex has gathered is roughly an
 	// eigenvalue.
-	gathered, values := make([]vec.Quad, len(mass)), make([]float64, len(mass)-1)
+	gathered, values := make([]vec.Quad, len(mass)), make([]float64, 0, len(mass))
 	for i := range gathered {
 		gathered[i][0] = mass[i]
 	}
-	vec.Quads.Scatter(gathered, &f.Sparse, 0, len(mass))
-	for i := range values {
-		values[i] = 1 / (f.inversePivots[i] * gathered[i][0])
+	f.forward(gathered, 1)
+	for _, s := range f.stages {
+		for i, inverse := range s.inversePivots {
+			values = append(values, 1/(inverse*gathered[s.start+i][0]))
+		}
 	}
 	slices.Sort(values)
 	shift := 1e-3 * values[count-1]
-	for i := range values {
-		f.inversePivots[i] /= 1 + shift*gathered[i][0]*f.inversePivots[i]
+	for _, s := range f.stages {
+		for i, inverse := range s.inversePivots {
+			s.inversePivots[i] /= 1 + shift*gathered[s.start+i][0]*inverse
+		}
 	}
 }
 
 // solve replaces x by an approximate solution of Ly = x.
 func (f *factor) solve(x []vec.Quad, threads int) {
-	vec.Quads.Scatter(x, &f.Sparse, 0, len(x))
-	// Levels too small to share out are run together.
-	end := len(x)
-	for level := len(f.levels) - 1; level > 0; level-- {
-		if start, size := f.levels[level-1], f.levels[level]-f.levels[level-1]; size >= 2*taskRows {
-			vec.Quads.Gather(x, &f.Sparse, f.inversePivots, start+size, end)
-			parallel.Ranges(threads, size, taskRows, func(_, lo, hi int) {
-				vec.Quads.Gather(x, &f.Sparse, f.inversePivots, start+lo, start+hi)
-			})
-			end = start
-		}
+	f.forward(x, threads)
+	gather := func(_, i int) {
+		s := &f.stages[i]
+		vec.Quads.Gather(x[s.start:], &s.Sparse, s.inversePivots)
 	}
-	vec.Quads.Gather(x, &f.Sparse, f.inversePivots, 0, end)
+	last := len(f.stages) - 1
+	gather(0, last)
+	parallel.Each(threads, last, gather)
+}
+
+func (f *factor) forward(x []vec.Quad, threads int) {
+	scatter := func(_, i int) { vec.Quads.Scatter(x[f.stages[i].start:], &f.stages[i].Sparse) }
+	last := len(f.stages) - 1
+	parallel.Each(threads, last, scatter)
+	scatter(0, last)
 }

@@ -1,7 +1,5 @@
 package eigen
 
-import "github.com/fiedlernn/fiedlernn/internal/csr"
-
 // edge holds a float32, which is ample for a preconditioner and halves the
 // memory that elimination walks through.
 type edge struct {
@@ -36,7 +34,8 @@ const (
 	gone    = 0
 )
 
-// remainder is the graph that is left while vertices are eliminated.
+// remainder is the graph that is left while vertices are eliminated. Those of
+// different bands share nodes and slot, and touch different parts of them.
 type remainder struct {
 	nodes []node
 	slot  []int32
@@ -46,23 +45,9 @@ type remainder struct {
 	spare []edge
 }
 
-func newRemainder(g *csr.Graph[float64], scale float64) *remainder {
-	n := g.Len()
-	r := &remainder{nodes: make([]node, n), slot: make([]int32, n), spare: make([]edge, 2*len(g.Neighbors))}
-	for v := range int32(n) {
-		row := g.Row(v)
-		edges := r.allocate(2 * len(row))[:len(row)]
-		for i, u := range row {
-			edges[i] = newEdge(u, scale*g.EdgeWeight(g.Offsets[v]+int32(i)))
-		}
-		r.nodes[v], r.slot[v] = node{edges: edges, degree: int32(len(row))}, present
-	}
-	return r
-}
-
 func (r *remainder) allocate(capacity int) []edge {
 	if len(r.spare) < capacity {
-		r.spare = make([]edge, max(capacity, min(len(r.nodes), 1<<16)))
+		r.spare = make([]edge, max(capacity, min(len(r.nodes), 1<<15)))
 	}
 	edges := r.spare[:0:capacity]
 	r.spare = r.spare[capacity:]

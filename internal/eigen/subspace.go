@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// taskRows is the least work that is worth handing to a goroutine.
-	taskRows = 4096
+	// taskWork is the least work that is worth handing to a goroutine, in
+	// entries of the matrix.
+	taskWork = 16384
 	// maxTasks bounds the memory for partial sums.
 	maxTasks = 64
 	// stripRows of every panel fit the first-level cache together. Products
@@ -50,7 +51,7 @@ func newSubspace(adjacency vec.Adjacency, mass []float64, panels, threads int) *
 	}
 	// The order of elimination puts hubs last, so tasks are cut by work.
 	work := func(v int) int { return 8*v + 4*int(adjacency.Offsets[v]) }
-	s.tasks = make([]task, min(max(work(n)/(12*taskRows), 1), maxTasks))
+	s.tasks = make([]task, min(max(work(n)/taskWork, 1), maxTasks))
 	hi := 0
 	for i := range s.tasks {
 		lo := hi

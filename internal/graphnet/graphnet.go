@@ -32,6 +32,10 @@ const (
 type Workspace[W csr.Weight] struct {
 	// Model holds the weights. Nil means [Default].
 	Model *Model
+	// Hasty halves the time of [Workspace.Estimate] on a large graph, for a
+	// solver that goes on from it. Clusters are larger, and the finest level
+	// is only smoothed.
+	Hasty bool
 
 	layers
 	surveyor  surveyor
@@ -121,7 +125,9 @@ func (w *Workspace[W]) Estimate(ctx context.Context, g *csr.Graph[W], mass []flo
 		if level == 0 {
 			return w.layers.Score, nil
 		}
-		w.ascend(level - 1)
+		if w.ascend(level - 1); level == 1 && w.Hasty {
+			return w.layers.Score, nil
+		}
 	}
 }
 
@@ -157,6 +163,9 @@ func (w *Workspace[W]) descend(ctx context.Context, g *csr.Graph[W], seed uint64
 	if g.Len() > directSize {
 		options.Size = coarseSize
 	}
+	if w.Hasty {
+		options.Growth = 8
+	}
 	if err := w.hierarchy.Build(ctx, g, options); err != nil {
 		return err
 	}
@@ -168,8 +177,9 @@ func (w *Workspace[W]) descend(ctx context.Context, g *csr.Graph[W], seed uint64
 		}
 	}
 	load(&w.level, w.hierarchy.Graph(depth), w.masses[depth])
-	w.resize(g.Len()) // so that no finer level has to grow the rows
-	w.resize(len(w.mass))
+	// The rows that swap places are sized once, for the finest level.
+	w.resizeVectors(g.Len())
+	w.resizeVectors(len(w.mass))
 	w.surveyor.survey(w.layers.Score, &w.level, seed)
 	w.trunk(w.model())
 	return nil

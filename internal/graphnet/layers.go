@@ -33,10 +33,17 @@ type layers struct {
 	matrix          vec.Matrix
 }
 
-func (l *layers) resize(n int) {
-	for _, rows := range [...]*[]vec.Row{&l.Score, &l.Side, &l.Pull, &l.LastPull, &l.features, &l.gates} {
-		*rows = csr.Resize(*rows, n)
+// resizeVectors sizes the rows that smoothing uses.
+func (l *layers) resizeVectors(n int) {
+	l.Score, l.Pull = csr.Resize(l.Score, n), csr.Resize(l.Pull, n)
+}
+
+// beginHead sizes the other rows, and computes the features.
+func (l *layers) beginHead() {
+	for _, rows := range [...]*[]vec.Row{&l.Side, &l.LastPull, &l.features, &l.gates} {
+		*rows = csr.Resize(*rows, len(l.Score))
 	}
+	l.describe(l.features, l.Pull, l.values[0])
 }
 
 // averaging is the step of plain smoothing. Below 1 it also damps the vectors
@@ -64,7 +71,7 @@ func (l *layers) separate() { l.values = l.ritz(l.Score, l.Pull, &l.matrix) }
 
 // fiedlerHead improves Ritz vectors.
 func (l *layers) fiedlerHead(m *Model) {
-	l.describe(l.features, l.Pull, l.values[0])
+	l.beginHead()
 	vec.Rows.Mix(l.gates, l.features, &m.Fiedler)
 	clear(l.LastPull)
 	for layer := range FiedlerLayers {
@@ -96,7 +103,7 @@ func (l *layers) propose(m *Model) {
 // cutHead drives each candidate toward a small cut with the given share of the
 // mass on the negative side.
 func (l *layers) cutHead(ctx context.Context, weights []vec.Matrix, share float64) error {
-	l.describe(l.features, l.Pull, l.values[0])
+	l.beginHead()
 	vec.Rows.Squash(l.Side, l.Score)
 	clear(l.Pull)
 	for layer := range weights {
@@ -129,15 +136,15 @@ func (l *layers) rank(share float64) (lanes [vec.Lanes]int) {
 // interpolate copies each cluster's row to its vertices on the finer level,
 // and smooths away the steps between clusters.
 func (l *layers) interpolate(clusters []int32) {
-	l.Score, l.Side = csr.Resize(l.Side, len(clusters)), l.Score
+	l.Score, l.Pull = csr.Resize(l.Pull, len(clusters)), l.Score
 	for v, cluster := range clusters {
-		l.Score[v] = l.Side[cluster]
+		l.Score[v] = l.Pull[cluster]
 	}
 	// The values shrink with the spacing of the vertices.
 	for i := range l.values {
-		l.values[i] *= float32(len(l.Side)) / float32(len(clusters))
+		l.values[i] *= float32(len(l.Pull)) / float32(len(clusters))
 	}
-	l.resize(len(clusters))
+	l.resizeVectors(len(clusters))
 	for _, step := range interpolationSteps {
 		l.smooth(step)
 	}

@@ -17,24 +17,23 @@ type Adjacency struct {
 	Weights []Quad
 }
 
-// Sparse is a square matrix in compressed sparse rows.
+// Sparse is a matrix in compressed sparse rows.
 type Sparse struct {
 	Offsets []int32
-	// Columns must lie within the matrix: the kernels do not check.
+	// Columns must lie within the vectors of a call: the kernels do not check.
 	Columns []int32
 	Values  []float64
 }
 
-// QuadKernels are the loops of the eigensolver. Those on a sparse matrix work
-// on its rows from lo up to hi.
+// QuadKernels are the loops of the eigensolver.
 type QuadKernels interface {
-	// Laplacian sets dst[v−lo] to Σ a(v,u)·(x[v] − x[u]). Taking differences
-	// first keeps the result accurate where x is nearly constant.
+	// Laplacian sets dst[v−lo] to Σ a(v,u)·(x[v] − x[u]) for v from lo up to hi.
+	// Taking differences first keeps it accurate where x is nearly constant.
 	Laplacian(dst, x []Quad, a *Adjacency, lo, hi int)
 	// Scatter adds a(v,u)·x[v] to x[u], for ascending v.
-	Scatter(x []Quad, a *Sparse, lo, hi int)
+	Scatter(x []Quad, a *Sparse)
 	// Gather sets x[v] to scale[v]·x[v] + Σ a(v,u)·x[u], for descending v.
-	Gather(x []Quad, a *Sparse, scale []float64, lo, hi int)
+	Gather(x []Quad, a *Sparse, scale []float64)
 	// Grams returns xᵀy and xᵀz.
 	Grams(x, y, z []Quad) (xy, xz Block)
 	// Combine sets dst to base plus x mapped by m. Any may be the same slice.

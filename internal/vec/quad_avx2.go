@@ -85,10 +85,10 @@ func weightedLaplacian(dst []Quad, x *Quad, a *Adjacency, lo int) {
 	}
 }
 
-func (avx2Quads) Scatter(x []Quad, a *Sparse, lo, hi int) {
-	first, columns, values, e := &x[0], a.Columns, a.Values[:len(a.Columns)], int(a.Offsets[lo])
-	for i, end := range a.Offsets[lo+1 : hi+1] {
-		own := x[lo+i].load()
+func (avx2Quads) Scatter(x []Quad, a *Sparse) {
+	first, columns, values, e := &x[0], a.Columns, a.Values[:len(a.Columns)], 0
+	for v, end := range a.Offsets[1:] {
+		own := x[v].load()
 		for ; e < int(end); e++ {
 			to := at(first, columns[e])
 			to.store(spread(values[e]).MulAdd(own, to.load()))
@@ -97,9 +97,9 @@ func (avx2Quads) Scatter(x []Quad, a *Sparse, lo, hi int) {
 	archsimd.ClearAVXUpperBits()
 }
 
-func (avx2Quads) Gather(x []Quad, a *Sparse, scale []float64, lo, hi int) {
-	first, offsets, columns, values, e := &x[0], a.Offsets, a.Columns, a.Values[:len(a.Columns)], int(a.Offsets[hi])-1
-	for v := hi - 1; v >= lo; v-- {
+func (avx2Quads) Gather(x []Quad, a *Sparse, scale []float64) {
+	first, offsets, columns, values, e := &x[0], a.Offsets, a.Columns, a.Values[:len(a.Columns)], len(a.Columns)-1
+	for v := len(scale) - 1; v >= 0; v-- {
 		sum := x[v].load().Mul(spread(scale[v]))
 		for start := int(offsets[v]); e >= start; e-- {
 			sum = sum.Add(spread(values[e]).Mul(at(first, columns[e]).load()))

@@ -36,8 +36,8 @@ func (plainQuads) Laplacian(dst, x []Quad, a *Adjacency, lo, hi int) {
 	}
 }
 
-func (plainQuads) Scatter(x []Quad, a *Sparse, lo, hi int) {
-	for v := lo; v < hi; v++ {
+func (plainQuads) Scatter(x []Quad, a *Sparse) {
+	for v := range len(a.Offsets) - 1 {
 		own := x[v].get()
 		for e := a.Offsets[v]; e < a.Offsets[v+1]; e++ {
 			to := &x[a.Columns[e]]
@@ -46,8 +46,8 @@ func (plainQuads) Scatter(x []Quad, a *Sparse, lo, hi int) {
 	}
 }
 
-func (plainQuads) Gather(x []Quad, a *Sparse, scale []float64, lo, hi int) {
-	for v := hi - 1; v >= lo; v-- {
+func (plainQuads) Gather(x []Quad, a *Sparse, scale []float64) {
+	for v := len(scale) - 1; v >= 0; v-- {
 		sum := x[v].get().scaled(scale[v])
 		for e := a.Offsets[v]; e < a.Offsets[v+1]; e++ {
 			sum = sum.plus(a.Values[e], x[a.Columns[e]].get())
