@@ -15,8 +15,6 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
-	"reflect"
-	"runtime"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/tensors"
@@ -168,13 +166,13 @@ func (p *Predictor) task(ctx context.Context, split datasets.Split, resumable bo
 		task.RateFactor = foldedRate
 	}
 	if resumable {
-		task.Identity = c.identity(split)
+		task.Identity, task.Opaque = c.identity(split), c.CustomLoss != nil || c.CustomModel != nil
 	}
 	return task, nil
 }
 
-// identity covers what fit does not know of a run. Custom functions count by
-// name. Split.Hash would not notice a caller's own selection of samples.
+// identity covers what fit does not know of a run. Split.Hash would not notice a
+// caller's own selection of samples.
 func (c Config) identity(split datasets.Split) string {
 	content := fnv.New64a()
 	for _, part := range [][]datasets.Sample{split.Train, split.Validation} {
@@ -185,8 +183,8 @@ func (c Config) identity(split datasets.Split) string {
 			_ = binary.Write(content, binary.LittleEndian, s.Fiedler)
 		}
 	}
-	name := func(function any) string { return runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name() }
-	return fmt.Sprintf("%+v augmentation=%s loss=%s%s model=%s data=%x", c.Spec(), c.Augmentation, c.Loss, name(c.CustomLoss), name(c.CustomModel), content.Sum64())
+	return fmt.Sprintf("%+v augmentation=%s loss=%s custom=%t,%t data=%x",
+		c.Spec(), c.Augmentation, c.Loss, c.CustomLoss != nil, c.CustomModel != nil, content.Sum64())
 }
 
 // Save writes the model as [neural.MLP.Save] does.

@@ -263,6 +263,31 @@ func TestCancelAndResume(t *testing.T) {
 	}
 }
 
+func TestCheckpointNoticesAnEditedLoss(t *testing.T) {
+	c, split, power := smallConfig(), smallSplit(20), 1.0
+	c.CustomLoss = func(estimate, target, _ *mlx.Node) *mlx.Node {
+		return mlx.ReduceAllMean(mlx.PowScalar(mlx.Abs(mlx.Sub(estimate, target)), power))
+	}
+	want := need(Fit(t.Context(), split, c, Options{}))
+	options, shorter := Options{Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}, c
+	shorter.Epochs = 2
+	need(Fit(t.Context(), split, shorter, options))
+	if got := need(Fit(t.Context(), split, c, options)); !reflect.DeepEqual(got.Model.Weights(), want.Model.Weights()) {
+		t.Error("the extended run differs from the uninterrupted one")
+	}
+	power = 1.5
+	if _, err := Fit(t.Context(), split, c, options); err == nil || !strings.Contains(err.Error(), "another model or loss") {
+		t.Errorf("resuming with another loss: %v", err)
+	}
+}
+
+func TestCheckpointInAMissingFolderFailsAtOnce(t *testing.T) {
+	options := Options{Checkpoint: filepath.Join(t.TempDir(), "absent", "checkpoint"), Step: func(int, int) { t.Error("training began") }}
+	if _, err := Fit(t.Context(), smallSplit(20), smallConfig(), options); err == nil || !strings.Contains(err.Error(), "bad Checkpoint") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDivergingRunStops(t *testing.T) {
 	for _, optimizer := range []Optimizer{Adagrad, SGD, Adam} {
 		for _, rate := range []float64{1e4, 1e38} {

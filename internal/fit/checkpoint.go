@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -56,8 +58,13 @@ func (r *run) resume() error {
 	var header checkpointHeader
 	state, err := weights.Load(path, checkpointKind, &header)
 	if errors.Is(err, fs.ErrNotExist) {
+		// A missing folder must not wait to be noticed until there is work to lose.
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return fmt.Errorf("bad Checkpoint %q: %w", path, err)
+		}
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if err := r.checkResumable(header); err != nil {
@@ -89,6 +96,19 @@ func (r *run) checkResumable(header checkpointHeader) error {
 		if math.Abs(epoch.LearningRate-r.options.rate(i)) > 1e-9*epoch.LearningRate {
 			return errors.New("the checkpoint is of a run with another learning-rate schedule")
 		}
+	}
+	if r.task.Opaque {
+		return r.checkFirstLoss(p.FirstLoss)
+	}
+	return nil
+}
+
+func (r *run) checkFirstLoss(want float64) error {
+	if err := r.trainBatch(r.shuffle(0)[:r.options.BatchSize], r.options.rate(0)); err != nil {
+		return err
+	}
+	if math.Abs(r.FirstLoss-want) > 1e-5*max(math.Abs(want), lossFloor) {
+		return errors.New("the checkpoint is of a run with another model or loss")
 	}
 	return nil
 }

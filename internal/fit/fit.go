@@ -132,8 +132,7 @@ func (r *run) stepsPerEpoch() int {
 // trainEpoch runs the steps that remain of the current epoch.
 func (r *run) trainEpoch(ctx context.Context) error {
 	epoch, size := len(r.History), r.options.BatchSize
-	// The complement keeps the epochs' streams apart from the steps'.
-	shuffled := rand.New(rand.NewPCG(r.options.Seed, ^uint64(epoch))).Perm(r.task.Examples)
+	shuffled := r.shuffle(epoch)
 	for lo := (r.Steps - epoch*r.stepsPerEpoch()) * size; lo < len(shuffled); lo += size {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -146,6 +145,12 @@ func (r *run) trainEpoch(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// shuffle orders an epoch's examples. The complement keeps the epochs' random
+// streams apart from the steps'.
+func (r *run) shuffle(epoch int) []int {
+	return rand.New(rand.NewPCG(r.options.Seed, ^uint64(epoch))).Perm(r.task.Examples)
 }
 
 func (r *run) trainBatch(examples []int, rate float64) error {

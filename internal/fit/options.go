@@ -28,6 +28,9 @@ type Task struct {
 	// Identity describes the model and its data. A checkpoint is resumed only
 	// under the same identity.
 	Identity string
+	// Opaque says that Identity cannot describe Loss, which a user wrote. The
+	// first step is then repeated before resuming, and must give the same loss.
+	Opaque bool
 }
 
 // Options are the settings of a training run.

@@ -9,9 +9,17 @@ import (
 
 var hasAVX2 = archsimd.X86.AVX2() && archsimd.X86.FMA()
 
-// widen loads eight entries of a row, whose length AddRows has checked.
-func widen(row unsafe.Pointer, column int) archsimd.Float32x8 {
-	return archsimd.LoadInt16x8Array((*[8]int16)(unsafe.Add(row, 2*column))).ExtendToInt32().ConvertToFloat32()
+// halves is a chunk of the sum in two registers.
+type halves struct{ low, high archsimd.Float32x8 }
+
+// plus adds a multiple of the chunk at an offset in bytes into a row, whose
+// length AddRows has checked.
+func (h halves) plus(row unsafe.Pointer, offset int, factor archsimd.Float32x8) halves {
+	c := (*[2][8]int16)(unsafe.Add(row, offset))
+	return halves{
+		archsimd.LoadInt16x8Array(&c[0]).ExtendToInt32().ConvertToFloat32().MulAdd(factor, h.low),
+		archsimd.LoadInt16x8Array(&c[1]).ExtendToInt32().ConvertToFloat32().MulAdd(factor, h.high),
+	}
 }
 
 // addTo is unrolled by hand, because only named values stay in registers.
@@ -31,13 +39,13 @@ func (g *group) addTo(sum []float32) {
 	r5, f5 := row(5)
 	r6, f6 := row(6)
 	r7, f7 := row(7)
-	for at := 0; at+8 <= len(sum); at += 8 {
-		part := (*[8]float32)(sum[at : at+8])
-		even, odd := widen(r0, at).MulAdd(f0, archsimd.LoadFloat32x8Array(part)), widen(r1, at).Mul(f1)
-		even, odd = widen(r2, at).MulAdd(f2, even), widen(r3, at).MulAdd(f3, odd)
-		even, odd = widen(r4, at).MulAdd(f4, even), widen(r5, at).MulAdd(f5, odd)
-		even, odd = widen(r6, at).MulAdd(f6, even), widen(r7, at).MulAdd(f7, odd)
-		even.Add(odd).StoreArray(part)
+	for at := 0; len(sum) >= lanes; at, sum = at+2*lanes, sum[lanes:] {
+		low, high := (*[8]float32)(sum), (*[8]float32)(sum[8:])
+		h := halves{archsimd.LoadFloat32x8Array(low), archsimd.LoadFloat32x8Array(high)}
+		h = h.plus(r0, at, f0).plus(r1, at, f1).plus(r2, at, f2).plus(r3, at, f3)
+		h = h.plus(r4, at, f4).plus(r5, at, f5).plus(r6, at, f6).plus(r7, at, f7)
+		h.low.StoreArray(low)
+		h.high.StoreArray(high)
 	}
 	archsimd.ClearAVXUpperBits()
 }
