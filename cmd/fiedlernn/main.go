@@ -31,7 +31,10 @@ const (
 	statusInterrupted = 130
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	tuneCollector()
+	os.Exit(run())
+}
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

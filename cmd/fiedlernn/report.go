@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -39,11 +41,12 @@ func (r report) write(w io.Writer, asJSON bool) error {
 	if asJSON {
 		return r.writeJSON(w)
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	buffer := bufio.NewWriter(w)
+	table := tabwriter.NewWriter(buffer, 0, 0, 2, ' ', 0)
 	for _, e := range r {
 		fmt.Fprintf(table, "%s\t%s\n", strings.ReplaceAll(e.key, "_", " "), text(e.value))
 	}
-	return table.Flush()
+	return errors.Join(table.Flush(), buffer.Flush())
 }
 
 func (r report) writeJSON(w io.Writer) error {

@@ -30,11 +30,16 @@ func writeValues[T int | float64](w io.Writer, values []T, names []string, csv b
 		return fmt.Errorf("%d values for %d names", len(values), len(names))
 	}
 	out := lineWriter{w: w}
+	labels, areLabels := any(values).([]int)
 	for v, value := range values {
 		if names != nil {
 			out.buffer = appendName(out.buffer, names[v], csv)
 		}
-		out.number(float64(value))
+		if areLabels {
+			out.buffer = appendInteger(out.buffer, labels[v])
+		} else {
+			out.number(float64(value))
+		}
 		out.endLine()
 	}
 	return out.flush()

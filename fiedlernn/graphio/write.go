@@ -71,8 +71,19 @@ func (l *lineWriter) text(field string) {
 func (l *lineWriter) integers(fields ...int) {
 	for _, field := range fields {
 		l.startField()
-		l.buffer = strconv.AppendInt(l.buffer, int64(field), 10)
+		l.buffer = appendInteger(l.buffer, field)
 	}
+}
+
+// appendInteger spares most labels the call to strconv and its copy.
+func appendInteger(text []byte, x int) []byte {
+	switch {
+	case uint(x) < 10:
+		return append(text, '0'+byte(x))
+	case uint(x) < 100:
+		return append(text, '0'+byte(x)/10, '0'+byte(x)%10)
+	}
+	return strconv.AppendInt(text, int64(x), 10)
 }
 
 // number writes the fewest digits that read back as x, and whole numbers
@@ -88,7 +99,7 @@ func (l *lineWriter) number(x float64) {
 
 func (l *lineWriter) endLine() {
 	l.buffer, l.inLine = append(l.buffer, '\n'), false
-	if len(l.buffer) >= blockBytes {
+	if len(l.buffer) >= 32<<10 {
 		l.err = l.flush()
 	}
 }

@@ -71,7 +71,7 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	if b.chosen, err = regexp.Compile(only); err != nil {
 		return err
 	}
-	if b.gpmetis, err = peer.Gpmetis(); err != nil {
+	if b.gpmetis, err = peer.Find("gpmetis"); err != nil {
 		return err
 	}
 	if b.folder == "" {

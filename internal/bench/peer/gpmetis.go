@@ -2,21 +2,9 @@ package peer
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 )
-
-// Gpmetis returns the path of METIS's command: the system's, or else the one in
-// the environment that FIEDLERNN_PEERS names.
-func Gpmetis() (string, error) {
-	if path, err := exec.LookPath("gpmetis"); err == nil {
-		return path, nil
-	}
-	return exec.LookPath(filepath.Join(os.Getenv("FIEDLERNN_PEERS"), "bin", "gpmetis"))
-}
 
 // GpmetisFigure returns the number that follows a label, such as "Edgecut:",
 // in what gpmetis printed.

@@ -195,7 +195,7 @@ func (b *bench) timeRival(ctx context.Context, r rival, path string) (seconds fl
 		err = b.python.Call(&seconds, "mmread", path)
 		return seconds, err
 	case gpmetis:
-		program, err := peer.Gpmetis()
+		program, err := peer.Find("gpmetis")
 		if err != nil {
 			return 0, err
 		}
