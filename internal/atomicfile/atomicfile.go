@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,11 +23,7 @@ const bufferSize = 64 << 10
 // An existing file keeps its permissions, and a symbolic link its place. A
 // device or pipe cannot be replaced and is written to directly.
 func Write(path string, fill func(io.Writer) error) error {
-	err := write(path, fill)
-	if fault, ok := errors.AsType[*fs.PathError](err); ok && isTemporary(fault.Path) {
-		err = fault.Err // the user never chose the temporary name
-	}
-	if err != nil {
+	if err := write(path, fill); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil
@@ -70,18 +67,36 @@ func writeDirectly(path string, fill func(io.Writer) error) error {
 		return err
 	}
 	defer file.Close()
-	return buffered(file, fill)
+	return withoutPath(buffered(file, fill), path)
 }
 
 // replace fills a temporary file beside path and renames it. old describes the
 // file at path, and is nil if there is none.
 func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(temporaryName(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
+	folder := filepath.Dir(path)
+	temporary := filepath.Join(folder, fmt.Sprintf(".%016x.partial", rand.Uint64()))
+	file, link := createUnnamed(folder)
+	if file == nil {
+		var err error
+		if file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+			return withoutPath(err, temporary)
+		}
 	}
-	defer os.Remove(file.Name()) // finds nothing after the rename
-	defer file.Close()
+	err := complete(file, old, fill)
+	if err == nil && link != nil {
+		err = link(temporary)
+	}
+	if err = cmp.Or(err, file.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		os.Remove(temporary)
+	}
+	return withoutPath(err, file.Name())
+}
+
+// complete fills file and waits until it is on the disk.
+func complete(file *os.File, old fs.FileInfo, fill func(io.Writer) error) error {
 	if old != nil {
 		if err := file.Chmod(old.Mode().Perm()); err != nil {
 			return err
@@ -90,13 +105,7 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	if err := buffered(file, fill); err != nil {
 		return err
 	}
-	if err := file.Sync(); err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return file.Sync()
 }
 
 func buffered(file *os.File, fill func(io.Writer) error) error {
@@ -107,10 +116,10 @@ func buffered(file *os.File, fill func(io.Writer) error) error {
 	return buffer.Flush()
 }
 
-const temporarySuffix = ".partial"
-
-func temporaryName(path string) string {
-	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".%016x%s", rand.Uint64(), temporarySuffix))
+// withoutPath keeps a name that the user never chose out of an error.
+func withoutPath(err error, path string) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok && fault.Path == path {
+		return fault.Err
+	}
+	return err
 }
-
-func isTemporary(path string) bool { return filepath.Ext(path) == temporarySuffix }
