@@ -94,10 +94,11 @@ func (d *dissection) work(w *dissector, p piece) {
 // dissect hands one half to an idle goroutine, if there is one. The result does
 // not depend on who orders a piece, since its place gives it its seed.
 func (d *dissection) dissect(w *dissector, p piece) {
+	separated := len(p.run) > d.leafSize && len(p.graph.Neighbors) > 0 && d.separate(w, p)
 	if d.ctx.Err() != nil {
 		return
 	}
-	if len(p.run) <= d.leafSize || len(p.graph.Neighbors) == 0 || !d.separate(w, p) {
+	if !separated {
 		w.leaf.order(d.whole, p.run, &watch{ctx: d.ctx})
 		d.report(len(p.run))
 		return
@@ -122,7 +123,7 @@ func (d *dissection) separate(w *dissector, p piece) bool {
 	limit := int64(cutShare*float64(p.graph.TotalWeight)) + 1
 	seed := d.seed + uint64(p.first)<<32 + uint64(len(p.run))
 	if w.bisector.Partition(d.ctx, p.graph, []int64{limit, limit}, &quickPlan, seed, w.sides) != nil {
-		return false // cancelled, which the leaf will notice too
+		return false // cancelled
 	}
 	w.separator.fromCut(d.ctx, p.graph, w.sides)
 	return w.separator.weights[0] > 0 && w.separator.weights[1] > 0
