@@ -50,12 +50,20 @@ func (p *problem) dense() ([]Pair, error) {
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	for len(pairs) < p.count {
-		x := mat.Col(nil, len(pairs)+1, &vectors)
+	column := func(j int) []float64 {
+		x := mat.Col(nil, j, &vectors)
 		for v, mass := range p.mass {
 			x[v] /= math.Sqrt(mass)
 		}
 		p.center(x)
+		return x
+	}
+	for len(pairs) < p.count {
+		x := column(len(pairs) + 1)
+		if p.dot(x, x) < 0.5 {
+			// Among values that round to zero, the constant need not come first.
+			x = column(0)
+		}
 		pairs = append(pairs, p.pair(x))
 	}
 	return pairs, nil

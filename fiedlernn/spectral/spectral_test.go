@@ -314,6 +314,16 @@ func TestEstimate(t *testing.T) {
 	}
 }
 
+// On a regular graph some of the network's features are constant.
+func TestEstimateOnCycles(t *testing.T) {
+	for n := 3; n < 130; n++ {
+		p, err := spectral.Estimate(t.Context(), generate.Cycle(n), spectral.Options{Normalized: true})
+		if want := 1 - math.Cos(2*math.Pi/float64(n)); err != nil || !near(p.Value, want, 0.05) {
+			t.Errorf("cycle of %d: value %g, want %g; %v", n, p.Value, want, err)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	path := generate.Path(100)
 	for _, test := range []struct {

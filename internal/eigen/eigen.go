@@ -36,6 +36,9 @@ type Options struct {
 // Lowest returns the first eigenvectors of Lx = λMx beside the constant one,
 // where M holds the given positive masses, and the number of iterations.
 func Lowest(ctx context.Context, g *csr.Graph[float64], mass []float64, options Options) (vectors [][]float64, iterations int, err error) {
+	if slices.Min(mass) < 1e4*lightest*slices.Max(mass) {
+		return nil, 0, errUnresolved
+	}
 	scale := 1.0
 	if len(g.EdgeWeights) > 0 {
 		scale = unitScale(g.EdgeWeights)

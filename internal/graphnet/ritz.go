@@ -24,6 +24,8 @@ const (
 // their span, with mean square 1, and returns their ascending Rayleigh
 // quotients. If the lanes are dependent, the last ones become zero.
 func (l *level) ritz(x, scratch []vec.Row, rotation *vec.Matrix) (values vec.Row) {
+	// Of a constant lane, one pass leaves a constant: the smoothest vector of all.
+	vec.Rows.Center(x, l.mass)
 	vec.Rows.Center(x, l.mass)
 	vec.Rows.Diffuse(scratch, x, &l.walk, 0, -1)
 	var mass, stiffness, basis square
