@@ -43,10 +43,10 @@ func weightsOf(t *testing.T, m *Model) weights.Set {
 // network has everything that holds state: random initial weights, batch-norm
 // statistics and dropout.
 func network(scope *model.Scope, inputs []*graph.Node) *graph.Node {
-	x := layers.Dense(scope.In("hidden"), inputs[0], true, 8)
+	x := layers.NewDense(scope.In("hidden"), inputs[0], 8).Done()
 	x = graph.Tanh(norm.BatchNorm(scope.In("norm"), x, -1).UseBackendInference(false).Done())
 	x = layers.DropoutStatic(scope, x, 0.1)
-	return layers.Dense(scope.In("output"), x, true, 1)
+	return layers.NewDense(scope.In("output"), x, 1).Done()
 }
 
 // line is the task of fitting y = 2x from ten noisy points.

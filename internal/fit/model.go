@@ -61,7 +61,7 @@ func (m *Model) export(wanted func(name string) bool) (weights.Set, error) {
 	set := weights.Set{}
 	for v := range m.store.IterVariables() {
 		name := nameOf(v)
-		if strings.HasPrefix(name, model.RNGStateVariableName) || !wanted(name) {
+		if strings.HasPrefix(name, model.RNGStateVariablePrefix) || !wanted(name) {
 			continue
 		}
 		value, err := v.Value()

@@ -30,7 +30,7 @@ func TestCompareFindsAFaultyDevice(t *testing.T) {
 			return x
 		}
 		dense := func(scope *model.Scope, inputs []*graph.Node) *graph.Node {
-			return layers.Dense(scope, inputs[0], true, 3)
+			return layers.NewDense(scope, inputs[0], 3).Done()
 		}
 		report, err := Compare(t.Context(), Case{
 			Inputs: func() []*tensors.Tensor { return []*tensors.Tensor{tensors.FromValue([][]float32{{1, 2}, {3, -4}})} },
