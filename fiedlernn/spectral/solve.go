@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/eigen"
 	"github.com/fiedlernn/fiedlernn/internal/graphnet"
@@ -78,11 +80,27 @@ func Estimate(ctx context.Context, g *graph.Graph, options Options) (Pair, error
 	return pairs[0], nil
 }
 
-// sparse handles all that is not the eigenproblem of a connected graph.
+// sparse returns as soon as ctx is done. The work notices that only after its
+// current pass over the graph, which on a huge one takes seconds.
 func sparse(ctx context.Context, g *graph.Graph, options Options, connected func(*problem) ([]Pair, error)) ([]Pair, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	var reporting sync.Mutex
+	if report := options.Progress; report != nil {
+		options.Progress = func(done float64) {
+			reporting.Lock()
+			defer reporting.Unlock()
+			if ctx.Err() == nil {
+				report(done)
+			}
+		}
 	}
+	pairs, err := await.Value(ctx, func() ([]Pair, error) { return anyGraph(g, options, connected) })
+	reporting.Lock() // no report outlives the call
+	defer reporting.Unlock()
+	return pairs, err
+}
+
+// anyGraph handles all that is not the eigenproblem of a connected graph.
+func anyGraph(g *graph.Graph, options Options, connected func(*problem) ([]Pair, error)) ([]Pair, error) {
 	p, err := newProblem(g, options)
 	if err != nil {
 		return nil, err
