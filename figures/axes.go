@@ -174,10 +174,9 @@ func (logTicks) Ticks(from, to float64) (ticks []plot.Tick) {
 
 // categoryTicks puts the names at 0, 1, 2 and so on.
 func categoryTicks(names []string) plot.ConstantTicks {
-	style := textStyle(tickSize, draw.XLeft, draw.YBottom)
 	ticks := make(plot.ConstantTicks, len(names))
 	for i, name := range names {
-		ticks[i] = plot.Tick{Value: float64(i), Label: shorten(style, name, SingleColumn/2)}
+		ticks[i] = plot.Tick{Value: float64(i), Label: name}
 	}
 	return ticks
 }

@@ -23,7 +23,7 @@ func Spy(title string, g *graph.Graph) *Figure {
 		return failed(errors.New("there is no matrix to draw"))
 	}
 	m := newTiling(g)
-	p := NewPlot(Axes{Title: title, X: "Column (vertex number)", Y: "Row (vertex number)"})
+	p := NewPlot(Axes{Title: title, X: "Column (vertex)", Y: "Row (vertex)"})
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Min, axis.Max = -0.5, float64(g.NumVertices())-0.5
 		axis.Tick.Marker = linearTicks{whole: true}

@@ -29,8 +29,8 @@ var (
 	ink       = color.NRGBA{24, 24, 24, 255}
 )
 
-// palette's colors all differ in lightness, which is what both grayscale and
-// every kind of color blindness keep. The first three are Paul Tol's
+// palette's colors all differ in lightness, for grayscale, and by no difference
+// of red from green alone. The first three are Paul Tol's
 // high-contrast scheme.
 var palette = []color.NRGBA{
 	{0x00, 0x44, 0x88, 255}, // navy
