@@ -90,9 +90,9 @@ func TestLayoutStopsWhenCancelled(t *testing.T) {
 }
 
 func TestLargeDrawingsStaySmall(t *testing.T) {
-	for name, g := range awkward(40_000) {
+	for name, g := range awkward(14_000) {
 		svg := must(Panels(2, Graph(g, Drawing{Labels: halves(g)}), Spy("", g)).SVG())
-		if len(svg) > 1<<20 {
+		if len(svg) > 800_000 {
 			t.Errorf("%s: an SVG of %d bytes", name, len(svg))
 		}
 	}

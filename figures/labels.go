@@ -40,7 +40,7 @@ func (h heading) draw(tile draw.Canvas, axes vg.Rectangle) {
 	h.legend.draw(strip)
 }
 
-// fit wraps, slants, thins and shortens the panel's labels until they fit a
+// fit wraps, slants and shortens the panel's labels until they fit a
 // tile, and moves its title from the plot to the heading that it returns.
 func (p panel) fit(tile draw.Canvas) heading {
 	plt := p.plot
@@ -54,7 +54,6 @@ func (p panel) fit(tile draw.Canvas) heading {
 	if len(p.categories) > 0 {
 		p.fitCategories(tile.Size(), width)
 	}
-	plt.X.Tick.Marker = spacedTicks{plt.X, width}
 	return h
 }
 

@@ -94,6 +94,7 @@ func (f *Figure) drawGrid(page draw.Canvas, panels []panel) {
 			spare := max(size.X-size.Y, 0) / 2
 			body = draw.Crop(body, spare, -spare, max(size.Y-size.X, 0), 0)
 		}
+		p.plot.X.Tick.Marker = spacedTicks{p.plot.X, p.plot.DataCanvas(body).Size().X}
 		p.plot.Draw(body)
 		headings[i].draw(tile, p.plot.DataCanvas(body).Rectangle)
 		if f.Arrows && column > 0 {
