@@ -5,33 +5,32 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v3"
 )
 
-func (s *session) evaluateCommand() *cobra.Command {
-	var k int
-	var targets []float64
-	command := &cobra.Command{
-		Use:   "evaluate GRAPH PARTFILE",
-		Short: "Measure a partition's cut, imbalance and communication volume",
-		Long: `Measure a partition's cut, imbalance and communication volume.
+func (s *session) evaluateCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "evaluate",
+		ArgsUsage: "GRAPH PARTFILE",
+		Usage:     "Measure a partition's cut, imbalance and communication volume",
+		Description: `Measure a partition's cut, imbalance and communication volume.
 
 PARTFILE holds a label per line in vertex order, as gpmetis writes it, or a
-vertex and its label per line in any order. Labels count from 0.`,
-		Example: `  fiedlernn evaluate mesh.graph mesh.graph.part.8
+vertex and its label per line in any order. Labels count from 0.
+
+Examples:
+  fiedlernn evaluate mesh.graph mesh.graph.part.8
   fiedlernn evaluate --json --targets 2,1,1 friends.csv groups.csv`,
-		Args: arguments("GRAPH", "PARTFILE"),
-		RunE: func(command *cobra.Command, args []string) error {
-			return s.evaluate(command.Context(), args[0], args[1], k, targets)
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "parts", Config: decimal, DefaultText: "the highest label + 1", Usage: "measure the balance among `K` parts"},
+			targetsFlag(),
 		},
+		Action: s.evaluate,
 	}
-	flags := command.Flags()
-	flags.IntVar(&k, "parts", 0, "measure the balance among `K` parts (default the highest label + 1)")
-	targetsVar(flags, &targets)
-	return command
 }
 
-func (s *session) evaluate(ctx context.Context, path, partFile string, k int, targets []float64) error {
+func (s *session) evaluate(ctx context.Context, command *cli.Command) error {
+	path, partFile := command.Args().Get(0), command.Args().Get(1)
 	if err := s.checkPaths(path, partFile); err != nil {
 		return err
 	}
@@ -46,10 +45,11 @@ func (s *session) evaluate(ctx context.Context, path, partFile string, k int, ta
 	if err != nil {
 		return err
 	}
-	if k == 0 {
-		k = max(slices.Max(labels)+1, len(targets))
+	k := command.Int("parts")
+	if !command.IsSet("parts") {
+		k = max(slices.Max(labels)+1, len(targets(command)))
 	}
-	quality, err := file.Graph.Evaluate(labels, k, targets)
+	quality, err := file.Graph.Evaluate(labels, k, targets(command))
 	if err != nil {
 		return err
 	}

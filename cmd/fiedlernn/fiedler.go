@@ -3,41 +3,43 @@ package main
 import (
 	"context"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v3"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
 )
 
-func (s *session) fiedlerCommand() *cobra.Command {
+func (s *session) fiedlerCommand() *cli.Command {
 	var options fiedlernn.FiedlerOptions
-	command := &cobra.Command{
-		Use:   "fiedler GRAPH",
-		Short: "Compute the Laplacian's second eigenvalue and its vector",
-		Long: `Compute the second smallest eigenvalue of a graph's Laplacian, which is its
+	return &cli.Command{
+		Name:      "fiedler",
+		ArgsUsage: "GRAPH",
+		Usage:     "Compute the Laplacian's second eigenvalue and its vector",
+		Description: `Compute the second smallest eigenvalue of a graph's Laplacian, which is its
 algebraic connectivity, and the Fiedler vector that goes with it.
 
 -o saves the vector: one value per line in vertex order, after the vertex's name
-if GRAPH is an edge list.`,
-		Example: `  fiedlernn fiedler mesh.mtx
+if GRAPH is an edge list.
+
+Examples:
+  fiedlernn fiedler mesh.mtx
   fiedlernn fiedler --tol 1e-8 --normalized friends.csv -o vector.csv
   fiedlernn fiedler --method neural mesh.graph -o - | sort -g`,
-		Args: arguments("GRAPH"),
-		RunE: func(command *cobra.Command, args []string) error {
-			if !(options.Tolerance > 0) {
-				return usageErrorf("--tol is %g: it must be positive", options.Tolerance)
-			}
-			return s.fiedler(command.Context(), args[0], options)
+		Flags: []cli.Flag{
+			choiceFlag("method", "%s: iterate to the tolerance, or take the network's estimate", &options.Method, fiedlernn.FiedlerExact, fiedlernn.FiedlerNeural),
+			&cli.FloatFlag{Name: "tol", Value: 1e-5, Destination: &options.Tolerance, Usage: "stop when the residual is this `FRACTION` of the eigenvalue"},
+			&cli.BoolFlag{Name: "normalized", Destination: &options.Normalized, Usage: "solve Lx = λDx in place of Lx = λx"},
+		},
+		Action: func(ctx context.Context, command *cli.Command) error {
+			return s.fiedler(ctx, command.Args().First(), options)
 		},
 	}
-	flags := command.Flags()
-	choiceVar(flags, &options.Method, "method", "iterate to the tolerance, or take the network's estimate", fiedlernn.FiedlerExact, fiedlernn.FiedlerNeural)
-	flags.Float64Var(&options.Tolerance, "tol", 1e-5, "stop when the residual is this `FRACTION` of the eigenvalue")
-	flags.BoolVar(&options.Normalized, "normalized", false, "solve Lx = λDx in place of Lx = λx")
-	return command
 }
 
 func (s *session) fiedler(ctx context.Context, path string, options fiedlernn.FiedlerOptions) error {
+	if !(options.Tolerance > 0) {
+		return s.usageErrorf("--tol is %g: it must be positive", options.Tolerance)
+	}
 	if err := s.checkPaths(path); err != nil {
 		return err
 	}

@@ -5,41 +5,40 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/urfave/cli/v3"
 )
 
-// choice is a flag that takes one of a few words, so that a misspelling is
-// refused before a large file is read.
-type choice[T ~string] struct {
-	value *T
-	words []T
-}
+// decimal keeps a leading zero from meaning octal.
+var decimal = cli.IntegerConfig{Base: 10}
 
-// choiceVar defines a flag whose default is the first of the words.
-func choiceVar[T ~string](flags *pflag.FlagSet, value *T, name, usage string, words ...T) {
-	*value = words[0]
-	flags.Var(choice[T]{value, words}, name, usage)
-}
-
-func (c choice[T]) String() string { return string(*c.value) }
-
-func (c choice[T]) Type() string {
-	words := make([]string, len(c.words))
-	for i, word := range c.words {
-		words[i] = string(word)
+// choiceFlag takes one of a few words, the first by default, so that a
+// misspelling is refused before a large file is read.
+func choiceFlag[T ~string](name, usage string, value *T, choices ...T) cli.Flag {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
 	}
-	return strings.Join(words, "|")
-}
-
-func (c choice[T]) Set(word string) error {
-	if !slices.Contains(c.words, T(word)) {
-		return fmt.Errorf("choose one of %s", c.Type())
+	*value = choices[0]
+	return &cli.StringFlag{
+		Name: name, Value: words[0], Usage: fmt.Sprintf(usage, "`"+strings.Join(words, "|")+"`"),
+		Validator: func(word string) error {
+			if !slices.Contains(words, word) {
+				return fmt.Errorf("choose one of %s", strings.Join(words, ", "))
+			}
+			*value = T(word)
+			return nil
+		},
 	}
-	*c.value = T(word)
-	return nil
 }
 
-func targetsVar(flags *pflag.FlagSet, targets *[]float64) {
-	flags.Float64SliceVar(targets, "targets", nil, "the parts' relative `SIZES`, such as 2,1,1 (default equal)")
-	flags.Lookup("targets").DefValue = "" // else help shows "[]"
+func targetsFlag() cli.Flag {
+	return &cli.FloatSliceFlag{Name: "targets", Usage: "the parts' relative `SIZES`, such as 2,1,1", DefaultText: "equal"}
+}
+
+// targets returns the value of [targetsFlag], or nil.
+func targets(command *cli.Command) []float64 {
+	if !command.IsSet("targets") {
+		return nil
+	}
+	return command.FloatSlice("targets")
 }

@@ -3,26 +3,29 @@ package main
 import (
 	"context"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v3"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 )
 
-func (s *session) infoCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "info GRAPH",
-		Short: "Count a graph's vertices, edges and components",
-		Long: `Count a graph's vertices, edges and components, and say what was merged or
-dropped in reading it. For a file of many graphs the counts are totals.`,
-		Example: `  fiedlernn info mesh.mtx
+func (s *session) infoCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "info",
+		ArgsUsage: "GRAPH",
+		Usage:     "Count a graph's vertices, edges and components",
+		Description: `Count a graph's vertices, edges and components, and say what was merged or
+dropped in reading it. For a file of many graphs the counts are totals.
+
+Examples:
+  fiedlernn info mesh.mtx
   fiedlernn info --json --index 3 cubic.g6
   cut -f 1,2 links.tsv | fiedlernn info -`,
-		Args: arguments("GRAPH"),
-		RunE: func(command *cobra.Command, args []string) error { return s.info(command.Context(), args[0]) },
+		Action: s.info,
 	}
 }
 
-func (s *session) info(ctx context.Context, path string) error {
+func (s *session) info(ctx context.Context, command *cli.Command) error {
+	path := command.Args().First()
 	if err := s.checkPaths(path); err != nil {
 		return err
 	}

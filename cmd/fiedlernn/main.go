@@ -18,10 +18,9 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v3"
 )
 
 // Exit statuses.
@@ -42,42 +41,57 @@ func run() int {
 	context.AfterFunc(ctx, stop) // a second signal kills
 
 	var s session
-	command, err := s.rootCommand().ExecuteContextC(ctx)
-	_, misused := errors.AsType[usageError](err)
+	err := s.rootCommand().Run(ctx, os.Args)
+	misuse, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "fiedlernn: interrupted")
 		return statusInterrupted
-	case misused || !s.started:
-		fmt.Fprintf(os.Stderr, "fiedlernn: %v\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), command.CommandPath())
+	case misused:
+		fmt.Fprintf(os.Stderr, "fiedlernn: %v\nRun '%s --help' for usage.\n", err, misuse.command.FullName())
 		return statusUsage
 	}
 	fmt.Fprintln(os.Stderr, "fiedlernn:", err)
 	return statusFailed
 }
 
-func (s *session) rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "fiedlernn",
-		Short: "Partition graphs and compute their Fiedler vectors",
-		Long: `Partition graphs and compute their Fiedler vectors.
+func (s *session) rootCommand() *cli.Command {
+	root := &cli.Command{
+		Name:  "fiedlernn",
+		Usage: "Partition graphs and compute their Fiedler vectors",
+		Description: `Partition graphs and compute their Fiedler vectors.
 
 GRAPH is a file, or - for standard input, in Matrix Market, METIS, DIMACS or
-graph6 format or an edge list (SNAP, KONECT, CSV, TSV), gzipped or not.`,
-		Example: `  fiedlernn info mesh.mtx
+graph6 format or an edge list (SNAP, KONECT, CSV, TSV), gzipped or not.
+
+Examples:
+  fiedlernn info mesh.mtx
   fiedlernn partition mesh.mtx 8
   fiedlernn evaluate mesh.mtx mesh.mtx.part.8
   fiedlernn fiedler friends.csv -o vector.csv`,
-		Version:           version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return s.start(command) },
+		Version:               version(),
+		Flags:                 s.flags(),
+		Commands:              []*cli.Command{s.infoCommand(), s.partitionCommand(), s.evaluateCommand(), s.fiedlerCommand()},
+		Action:                noCommand,
+		OnUsageError:          misused,
+		EnableShellCompletion: true,
+		ExitErrHandler:        func(context.Context, *cli.Command, error) {}, // run chooses the status
 	}
-	s.addFlags(root.PersistentFlags())
-	root.AddCommand(s.infoCommand(), s.partitionCommand(), s.evaluateCommand(), s.fiedlerCommand())
+	for _, command := range root.Commands {
+		command.Before, command.OnUsageError = s.start, misused
+		command.HideHelpCommand = true // a file may be called "help"
+	}
 	return root
+}
+
+func noCommand(_ context.Context, root *cli.Command) error {
+	if !root.Args().Present() {
+		return cli.ShowRootCommandHelp(root)
+	}
+	name := root.Args().First()
+	return usageError{fmt.Errorf("there is no command %q; the closest is %q", name, cli.SuggestCommand(root.Commands, name)), root}
 }
 
 // version gives the module's version and the build's, which decides the speed.
@@ -90,16 +104,11 @@ func version() string {
 }
 
 // usageError is a fault in the command line itself.
-type usageError struct{ error }
+type usageError struct {
+	error
+	command *cli.Command
+}
 
-func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// arguments accepts one argument for each name.
-func arguments(names ...string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) != len(names) {
-			return usageErrorf("%s takes the arguments %s, but got %q", command.Name(), strings.Join(names, " "), args)
-		}
-		return nil
-	}
+func misused(_ context.Context, command *cli.Command, err error, _ bool) error {
+	return usageError{err, command}
 }

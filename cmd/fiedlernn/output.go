@@ -28,7 +28,7 @@ func (s *session) checkPaths(inputs ...string) error {
 		}
 	}
 	if streams > 1 {
-		return usageErrorf("only one input can come from standard input")
+		return s.usageErrorf("only one input can come from standard input")
 	}
 	if s.output == "" || s.output == standardStream {
 		return nil

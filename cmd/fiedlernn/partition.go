@@ -6,71 +6,68 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v3"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 )
 
-// partitionFlags are the flags of the partition command.
-type partitionFlags struct {
-	options        fiedlernn.Options
-	refine         bool
-	initial, model string
-}
-
-func (s *session) partitionCommand() *cobra.Command {
-	var p partitionFlags
-	command := &cobra.Command{
-		Use:   "partition GRAPH K",
-		Short: "Divide a graph into K balanced parts with a small cut",
-		Long: `Divide a graph into K parts with few edges between them. No part is empty or
+func (s *session) partitionCommand() *cli.Command {
+	var options fiedlernn.Options
+	return &cli.Command{
+		Name:      "partition",
+		ArgsUsage: "GRAPH K",
+		Usage:     "Divide a graph into K balanced parts with a small cut",
+		Description: `Divide a graph into K parts with few edges between them. No part is empty or
 heavier than (1 + imbalance) times its share of the vertex weight, rounded up.
 
 The labels, from 0 to K-1, go to GRAPH.part.K unless -o names another file: one
 per line in vertex order, after the vertex's name if GRAPH is an edge list. If
-GRAPH is a pipe they go to standard output, or with --json into the report.`,
-		Example: `  fiedlernn partition mesh.graph 8
+GRAPH is a pipe they go to standard output, or with --json into the report.
+
+Examples:
+  fiedlernn partition mesh.graph 8
   fiedlernn partition --effort strong --imbalance 0.01 --json mesh.graph 64
   fiedlernn partition --targets 2,1,1 friends.csv 3 -o groups.csv
   fiedlernn partition --initial mesh.graph.part.8 mesh.graph 8 -o better.part
   fiedlernn partition --method paper --model mlp.safetensors matrix.mtx 2`,
-		Args: arguments("GRAPH", "K"),
-		RunE: func(command *cobra.Command, args []string) error {
-			k, err := strconv.Atoi(args[1])
+		Flags: []cli.Flag{
+			&cli.FloatFlag{Name: "imbalance", Value: fiedlernn.DefaultImbalance, Usage: "let a part exceed its share by this `FRACTION`"},
+			targetsFlag(),
+			&cli.Uint64Flag{Name: "seed", Config: decimal, Destination: &options.Seed, Usage: "seed the random choices with `N`"},
+			choiceFlag("effort", "%s: strong spends more time for a smaller cut", &options.Effort, fiedlernn.Default, fiedlernn.Strong),
+			choiceFlag("method", "how to partition: %s", &options.Method, fiedlernn.Multilevel, fiedlernn.Neural, fiedlernn.Spectral, fiedlernn.Paper),
+			&cli.BoolFlag{Name: "refine", Value: true, Usage: "improve the cut by FM, unless --refine=false"},
+			&cli.StringFlag{Name: "initial", Usage: "improve the partition in `FILE`"},
+			&cli.StringFlag{Name: "model", Usage: "take the trained MLP for --method paper from `FILE`"},
+		},
+		Action: func(ctx context.Context, command *cli.Command) error {
+			k, err := strconv.Atoi(command.Args().Get(1))
 			if err != nil || k < 1 {
-				return usageErrorf("K is %q: the number of parts must be a whole number of at least 1", args[1])
+				return s.usageErrorf("K is %q: the number of parts must be a whole number of at least 1", command.Args().Get(1))
 			}
-			return s.partition(command.Context(), args[0], k, p)
+			options.Imbalance, options.Targets = new(command.Float("imbalance")), targets(command)
+			options.NoRefine, options.Threads = !command.Bool("refine"), s.threads
+			return s.partition(ctx, command.Args().First(), k, options)
 		},
 	}
-	flags := command.Flags()
-	p.options.Imbalance = flags.Float64("imbalance", fiedlernn.DefaultImbalance, "let a part exceed its share by this `FRACTION`")
-	targetsVar(flags, &p.options.Targets)
-	flags.Uint64Var(&p.options.Seed, "seed", 0, "seed the random choices with `N`")
-	choiceVar(flags, &p.options.Effort, "effort", "spend more time for a smaller cut", fiedlernn.Default, fiedlernn.Strong)
-	choiceVar(flags, &p.options.Method, "method", "partition by this method", fiedlernn.Multilevel, fiedlernn.Neural, fiedlernn.Spectral, fiedlernn.Paper)
-	flags.BoolVar(&p.refine, "refine", true, "improve the cut by FM refinement")
-	flags.StringVar(&p.initial, "initial", "", "improve the partition in `FILE`")
-	flags.StringVar(&p.model, "model", "", "take the trained MLP for --method paper from `FILE`")
-	return command
 }
 
-func (s *session) partition(ctx context.Context, path string, k int, p partitionFlags) error {
+func (s *session) partition(ctx context.Context, path string, k int, options fiedlernn.Options) (err error) {
+	initial, model := s.command.String("initial"), s.command.String("model")
 	if s.output == "" {
 		s.output = s.defaultPartFile(path, k)
 	}
-	if err := s.checkPaths(path, p.initial, p.model); err != nil {
+	if err := s.checkPaths(path, initial, model); err != nil {
 		return err
 	}
-	options, err := p.resolve(s.threads)
-	if err != nil {
+	if options.Model, err = s.loadModel(options.Method, model); err != nil {
 		return err
 	}
 	file, err := s.readGraph(ctx, path)
-	if err == nil && p.initial != "" {
-		options.Initial, err = readLabels(ctx, p.initial, file)
+	if err == nil && initial != "" {
+		options.Initial, err = readLabels(ctx, initial, file)
 	}
 	if err != nil {
 		return err
@@ -110,16 +107,14 @@ func (s *session) defaultPartFile(path string, k int) string {
 	return standardStream
 }
 
-func (p partitionFlags) resolve(threads int) (options fiedlernn.Options, err error) {
-	options = p.options
-	options.NoRefine, options.Threads = !p.refine, threads
-	switch paper := options.Method == fiedlernn.Paper; {
-	case paper && p.model == "":
-		err = usageErrorf("--method paper needs --model FILE, an MLP that the training notebook saved")
-	case !paper && p.model != "":
-		err = usageErrorf("--model serves only --method paper")
+func (s *session) loadModel(method fiedlernn.Method, path string) (*neural.MLP, error) {
+	switch paper := method == fiedlernn.Paper; {
+	case paper && path == "":
+		return nil, s.usageErrorf("--method paper needs --model FILE, an MLP that the training notebook saved")
+	case !paper && path != "":
+		return nil, s.usageErrorf("--model serves only --method paper")
 	case paper:
-		options.Model, err = neural.LoadMLP(p.model)
+		return neural.LoadMLP(path)
 	}
-	return options, err
+	return nil, nil
 }

@@ -2,11 +2,12 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"runtime"
+	"strings"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	"github.com/urfave/cli/v3"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
 )
@@ -16,44 +17,54 @@ const standardStream = "-"
 
 // session holds the flags that all commands share.
 type session struct {
-	started bool // the command line was understood
+	command *cli.Command // the one that runs
 	json    bool
 	output  string
 	threads int
 	read    graphio.Options
-
-	weights, header bool
-	index           int
 }
 
-func (s *session) addFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&s.json, "json", false, "print the report as JSON")
-	flags.StringVarP(&s.output, "output", "o", "", "write the output to `FILE`, or with - to standard output")
-	flags.IntVar(&s.threads, "threads", 0, "use at most `N` cores; the result does not depend on it (default all)")
-	flags.StringVar((*string)(&s.read.Format), "format", "", "read GRAPH as `FORMAT`: mtx, metis, edgelist, dimacs or graph6 (default by contents and name)")
-	flags.BoolVar(&s.weights, "weights", false, "weigh a matrix's edges by max(|aij|, |aji|); =false ignores any file's edge weights")
-	flags.BoolVar(&s.header, "header", false, "an edge list has a header row; =false if it has none (default by contents)")
-	flags.StringSliceVar(&s.read.Columns, "columns", nil, "take an edge list's `SOURCE,TARGET[,WEIGHT]` from these columns, by name or number from 1")
-	flags.IntVar(&s.index, "index", 0, "take graph `N`, counting from 0, of a file of many")
-}
-
-func (s *session) start(command *cobra.Command) error {
-	s.started = true
-	flags := command.Flags()
-	s.read.Weights, s.read.Unweighted = s.weights, flags.Changed("weights") && !s.weights
-	if flags.Changed("header") {
-		s.read.Header = &s.header
+func (s *session) flags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "json", Destination: &s.json, Usage: "print the report as JSON"},
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Destination: &s.output, Usage: "write the output to `FILE`, or with - to standard output"},
+		&cli.IntFlag{Name: "threads", Config: decimal, Destination: &s.threads, DefaultText: "all", Usage: "use at most `N` cores; the result does not depend on it"},
+		&cli.StringFlag{Name: "format", Destination: (*string)(&s.read.Format), DefaultText: "by contents and name",
+			Usage: "read GRAPH as `FORMAT`: mtx, metis, edgelist, dimacs or graph6"},
+		&cli.BoolFlag{Name: "weights", Destination: &s.read.Weights, Usage: "weigh a matrix's edges by max(|aij|, |aji|); --weights=false ignores any file's edge weights"},
+		&cli.BoolFlag{Name: "header", Usage: "an edge list has a header row; --header=false if it has none"},
+		&cli.StringFlag{Name: "columns", Usage: "take an edge list's `SOURCE,TARGET[,WEIGHT]` from these columns, by name or number from 1"},
+		&cli.IntFlag{Name: "index", Config: decimal, HideDefault: true, Usage: "take graph `N`, counting from 0, of a file of many"},
 	}
-	if flags.Changed("index") {
-		s.read.Index = &s.index
+}
+
+// start checks a command's arguments and applies the shared flags.
+func (s *session) start(ctx context.Context, command *cli.Command) (context.Context, error) {
+	s.command = command
+	if command.NArg() != len(strings.Fields(command.ArgsUsage)) {
+		return ctx, s.usageErrorf("%s takes the arguments %s, but got %q", command.Name, command.ArgsUsage, command.Args().Slice())
+	}
+	s.read.Unweighted = command.IsSet("weights") && !s.read.Weights
+	if command.IsSet("header") {
+		s.read.Header = new(command.Bool("header"))
+	}
+	if command.IsSet("columns") {
+		s.read.Columns = strings.Split(command.String("columns"), ",")
+	}
+	if command.IsSet("index") {
+		s.read.Index = new(command.Int("index"))
 	}
 	if s.threads < 0 {
-		return usageErrorf("--threads is %d: it must be at least 1, or 0 for all cores", s.threads)
+		return ctx, s.usageErrorf("--threads is %d: it must be at least 1, or 0 for all cores", s.threads)
 	}
 	if s.threads > 0 && s.threads < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(s.threads) // holds the reader to it too
 	}
-	return nil
+	return ctx, nil
+}
+
+func (s *session) usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...), s.command}
 }
 
 func (s *session) readGraph(ctx context.Context, path string) (*graphio.File, error) {

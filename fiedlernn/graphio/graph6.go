@@ -16,7 +16,7 @@ const (
 	graph6Prefix = ">>graph6<<"
 	graph6Zero   = '?'
 	graph6Long   = '~' // announces an order of three characters, or twice, of six
-	// maxGraph6Vertices is the most whose line is within MaxLineBytes.
+	// maxGraph6Vertices is the most whose line is within MaxRowBytes.
 	maxGraph6Vertices = 40_000
 )
 
@@ -117,11 +117,16 @@ type graph6Line struct {
 	graph    *graph.Graph
 }
 
+func startsLongGraph6(line []byte) bool {
+	return bytes.HasPrefix(bytes.TrimPrefix(line, []byte(graph6Prefix)), []byte{graph6Long})
+}
+
 // startsGraph6 tells a graph, even a damaged one, from a title.
 func startsGraph6(c *cursor) bool { return c.more() && len(c.word()) > 0 && !c.more() }
 
 func readGraph6(in *input, options Options) (*File, error) {
 	in.seekHeader(startsGraph6)
+	in.lineLimit = MaxRowBytes
 	file, wanted := &File{Report: Report{Weights: weightsNone}}, 0
 	if options.Index != nil {
 		wanted = *options.Index

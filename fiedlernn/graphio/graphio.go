@@ -19,12 +19,14 @@ import (
 
 // The limits of a file, besides [graph.MaxVertices] and [graph.MaxEdges].
 const (
-	// MaxLineBytes is the length of the longest line. It allows a METIS vertex
-	// some 15 million neighbors.
-	MaxLineBytes = 128 << 20
+	// MaxLineBytes is the length of the longest line, but for the next limit.
+	MaxLineBytes = 1 << 20
+	// MaxRowBytes is the length of the longest line of graph6, and of a METIS
+	// vertex, which it allows some 15 million neighbors.
+	MaxRowBytes = 128 << 20
 	// MaxUnlistedVertices is how many vertices a header may declare beyond two
 	// for each entry that follows it. Such vertices cost memory but no text.
-	MaxUnlistedVertices = 1 << 22
+	MaxUnlistedVertices = 1 << 21
 	// MaxColumns is the width of the widest edge list or label file.
 	MaxColumns = 4096
 )

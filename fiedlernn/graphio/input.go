@@ -28,7 +28,10 @@ const (
 	maxTitleLines = 20
 )
 
-var gzipMagic = []byte{0x1f, 0x8b}
+var (
+	gzipMagic   = []byte{0x1f, 0x8b}
+	errLongLine = errors.New("the line is longer than the limit")
+)
 
 // input cuts a stream into blocks of whole lines, each ended by '\n'.
 type input struct {
@@ -36,8 +39,9 @@ type input struct {
 	// takes its header from it and leaves the rest to [parseBlocks].
 	head       cursor
 	skipped    []int // lines taken for a title or header
-	canRestart bool  // a reader may return errRestart
-	quoted     bool  // a line end between quotes should not end a block
+	lineLimit  int
+	canRestart bool // a reader may return errRestart
+	quoted     bool // a line end between quotes should not end a block
 
 	ctx      context.Context
 	progress func(float64)
@@ -61,7 +65,7 @@ func (r *countingReader) Read(p []byte) (int, error) {
 }
 
 func newInput(ctx context.Context, r io.Reader, progress func(float64)) (*input, error) {
-	in := &input{ctx: ctx, progress: progress, raw: &countingReader{Reader: r}, size: sizeOf(r), line: 1, quoted: true}
+	in := &input{ctx: ctx, progress: progress, raw: &countingReader{Reader: r}, size: sizeOf(r), line: 1, lineLimit: MaxLineBytes, quoted: true}
 	buffered := bufio.NewReaderSize(in.raw, 64<<10)
 	in.text = buffered
 	magic, err := buffered.Peek(len(gzipMagic))
@@ -92,6 +96,13 @@ func sizeOf(r io.Reader) int64 {
 func (in *input) readHead() error {
 	for content := 0; !in.eof && content < headLines && len(in.head.text) < maxHeadBytes; {
 		block, err := in.next(nil)
+		if errors.Is(err, errLongLine) && in.head.text != nil {
+			break // the reader may allow it
+		}
+		if errors.Is(err, errLongLine) && in.lineLimit < MaxRowBytes && startsLongGraph6(in.carry) {
+			in.lineLimit = MaxRowBytes
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -114,9 +125,10 @@ func (in *input) readHead() error {
 func (in *input) next(buffer []byte) (cursor, error) {
 	buffer = append(buffer[:0], in.carry...)
 	end := 0
-	for size := len(buffer) + blockBytes; end == 0 && !in.eof; size = min(4*size, MaxLineBytes+1) {
-		if len(buffer) > MaxLineBytes {
-			return cursor{}, errorAt(in.line, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
+	for size := len(buffer) + blockBytes; end == 0 && !in.eof; size = min(4*size, in.lineLimit+1) {
+		if len(buffer) > in.lineLimit {
+			in.carry = buffer
+			return cursor{}, errorAt(in.line, "%w of %d bytes", errLongLine, in.lineLimit)
 		}
 		var err error
 		if buffer, err = in.fill(buffer, size); err != nil {

@@ -59,6 +59,8 @@ func readMETIS(in *input, options Options) (*File, error) {
 	if in.head.err != nil {
 		return nil, in.head.err
 	}
+	const bytesPerNeighbor = 64 // with a weight and generous padding
+	in.lineLimit = min(MaxRowBytes, MaxLineBytes+bytesPerNeighbor*min(m.vertices, m.edges))
 	if err := parseBlocks(in, m.parse, m.collect); err != nil {
 		return nil, err
 	}

@@ -47,13 +47,14 @@ func TestRoundTrip(t *testing.T) {
 		"isolated.mtx":      generate.Empty(3),
 		"sparse.graph":      sparse,
 		"sparse.mtx.gz":     sparse,
-		"star.graph.gz":     generate.Star(100_000),
+		"star.graph.gz":     generate.Star(200_000),
 		"weighted.mtx":      withWeights(sparse),
 		"weighted.metis":    withWeights(sparse),
 		"heavy.graph":       must(sparse.WithVertexWeights(slices.Repeat([]int64{0, 7, 123456789}, 10_000))),
 		"whole.graph":       must(graph.FromWeightedEdges(3, []graph.Edge{{U: 0, V: 1, Weight: 5}, {U: 1, V: 2, Weight: 2e9}})),
 		"constraints.graph": must(graph.FromCSR(twoWeights)),
 		"short.g6":          generate.Random(62, 300, 2),
+		"huge.g6":           generate.Path(3600),
 		"long.g6":           generate.Random(63, 300, 2),
 	} {
 		path := filepath.Join(t.TempDir(), name)

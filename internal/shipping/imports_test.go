@@ -37,11 +37,12 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// Even the standard package net is over the line. It links the C library, whose
+// threads take so much address space that "ulimit -v" starves the command.
 func TestImportLine(t *testing.T) {
-	heavy := regexp.MustCompile(`(?m)^.*(gomlx|gonum\.org/v1/plot|gonb|net/http| cgo).*$`)
+	heavy := regexp.MustCompile(`(?m)^.*(gomlx|gonum\.org/v1/plot|gonb|cgo).*$`)
 	imports := func(packages ...string) string {
-		const format = "{{.ImportPath}}{{if and .CgoFiles (not .Standard)}} cgo{{end}}"
-		return run(t, root, []string{"CGO_ENABLED=1"}, append([]string{"go", "list", "-deps", "-f", format}, packages...)...)
+		return run(t, root, []string{"CGO_ENABLED=1"}, append([]string{"go", "list", "-deps"}, packages...)...)
 	}
 	if found := heavy.FindAllString(imports("./fiedlernn", "./fiedlernn/graphio", "./cmd/fiedlernn"), -1); found != nil {
 		t.Errorf("the front door or the command imports %q", found)
