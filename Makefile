@@ -24,7 +24,7 @@ LINT := $(if $(findstring $(LINT_VERSION) built with go1.27,$(shell golangci-lin
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup paper lab vision notebooks refresh studies vision-studies data network \
-	test race check lint variants check-notebooks browser-test gpu-check bench dist clean
+	test race check lint variants check-notebooks browser-test gpu-check bench dist release-check clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' Makefile
@@ -66,14 +66,15 @@ test: ## Run the Go tests
 	go test ./...
 
 race: ## Run the tests of the partitioner and the run cache under the race detector
-	CGO_ENABLED=1 go test -race -short ./fiedlernn ./fiedlernn/coarsen ./fiedlernn/refine ./internal/parallel ./internal/multilevel ./notebooks/lab
+	CGO_ENABLED=1 go test -race -short ./fiedlernn $(addprefix ./fiedlernn/,graph graphio coarsen refine) \
+		./internal/parallel ./internal/multilevel ./notebooks/lab
 
 check: lint variants check-notebooks browser-test ## Run the next four, and gpu-check at small size
 	go run ./internal/cmd/gpucheck
 
 lint: $(filter .tools/%,$(LINT)) ## Run go vet and golangci-lint
-	go vet -tags browser ./...
-	$(LINT) run --allow-parallel-runners --build-tags browser
+	go vet -tags browser,release ./...
+	$(LINT) run --allow-parallel-runners --build-tags browser,release
 
 .tools/lint-$(LINT_VERSION)/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
@@ -98,11 +99,15 @@ bench: ## Time the product beside its peers; SUITES chooses among internal/bench
 		FIEDLERNN_PEERS="$(or $(FIEDLERNN_PEERS),$(CURDIR)/.tools/peers)" go run ./internal/bench/$$suite $(ARGS) || exit; echo; \
 	done
 
-dist: ## Build the command for each of PLATFORMS into dist/
+dist: ## Build the command for each of PLATFORMS as dist/fiedlernn-OS-ARCH.tar.gz
 	@for platform in $(PLATFORMS); do \
-		os=$${platform%/*} arch=$${platform#*/}; echo dist/$$os-$$arch; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$os-$$arch/ ./cmd/fiedlernn || exit; \
+		os=$${platform%/*} arch=$${platform#*/}; name=fiedlernn-$$os-$$arch; echo dist/$$name.tar.gz; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/fiedlernn && \
+		cp -R README.md docs dist/$$name/ && tar -czf dist/$$name.tar.gz -C dist $$name || exit; \
 	done
+
+release-check: dist ## Then run the command from its archive, and from a go install of the last commit
+	go test -count=1 -tags release ./internal/shipping
 
 clean: ## Remove out/ and dist/, but not the data, the cache or the tools
 	rm -rf out dist

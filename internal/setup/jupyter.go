@@ -85,13 +85,16 @@ func (t *Tools) Lab(ctx context.Context, options ...string) *exec.Cmd {
 		"--KernelSpecManager.allowed_kernelspecs=" + Kernel,
 		"--KernelSpecManager.ensure_native_kernel=False",
 		"--MappingKernelManager.default_kernel_name=" + Kernel,
-		// JupyterLab would otherwise ask the internet for news, updates and extensions.
-		"--LabApp.news_url=None",
-		"--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-		"--LabApp.extension_manager=readonly",
+		"--LabApp.extension_manager=readonly", // The default one queries PyPI.
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--allow-root")
 	}
 	return t.Jupyter(ctx, "lab", append(args, options...)...)
+}
+
+// writeLabSettings stops JupyterLab from asking the internet for news and updates.
+func (t *Tools) writeLabSettings() error {
+	const overrides = `{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false}}`
+	return writeFile(t.path("jupyter", "labconfig", "default_setting_overrides.json"), []byte(overrides))
 }

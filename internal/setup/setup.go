@@ -4,6 +4,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -35,7 +36,7 @@ func Install(ctx context.Context, root string) (*Tools, error) {
 	if err := t.run(ctx, "go", "build", "-buildvcs=false", "-o", t.path("bin")+string(filepath.Separator), "tool"); err != nil {
 		return nil, err
 	}
-	return t, t.writeKernels()
+	return t, errors.Join(t.writeKernels(), t.writeLabSettings())
 }
 
 // InstallCompletion installs gopls, which gives cells completion and help.
@@ -57,7 +58,10 @@ func (t *Tools) Warm(ctx context.Context) error {
 func (t *Tools) Jupyter(ctx context.Context, subcommand string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(t.jupyterBin, "jupyter-"+subcommand), args...)
 	cmd.Dir = t.Root
-	cmd.Env = append(os.Environ(), "JUPYTER_PATH="+pathList(t.path("jupyter"), os.Getenv("JUPYTER_PATH")))
+	cmd.Env = os.Environ()
+	for _, name := range []string{"JUPYTER_PATH", "JUPYTER_CONFIG_PATH"} {
+		cmd.Env = append(cmd.Env, name+"="+pathList(t.path("jupyter"), os.Getenv(name)))
+	}
 	// Jupyter stops its kernels when it is terminated, but not when it is killed.
 	cmd.Cancel = func() error { return terminate(cmd.Process) }
 	cmd.WaitDelay = shutdownGrace

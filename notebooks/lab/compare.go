@@ -17,12 +17,13 @@ type Chart struct {
 	// Metrics are the names that the training function records. Where runs are
 	// compared, only the last is drawn.
 	Metrics []string
-	// LogY makes the vertical axis logarithmic.
+	// LogY makes the vertical axis logarithmic, if all values are positive.
 	LogY bool
 }
 
 func (c Chart) draw(title string, series []figures.Series) *figures.Figure {
-	return figures.Lines(figures.Axes{Title: title, X: "Epoch", Y: c.Y, LogY: c.LogY}, series...)
+	logY := c.LogY && !slices.ContainsFunc(series, func(s figures.Series) bool { return len(s.Y) > 0 && slices.Min(s.Y) <= 0 })
+	return figures.Lines(figures.Axes{Title: title, X: "Epoch", Y: c.Y, LogY: logY}, series...)
 }
 
 func (r *Run) series(name, metric string) figures.Series {

@@ -37,7 +37,7 @@ var Trainer = lab.Trainer[train.Config, datasets.Split]{
 	Name:  "mlp",
 	Train: fit,
 	Charts: []lab.Chart{
-		{Y: "Loss (per vector entry)", Metrics: []string{TrainingLoss, ValidationLoss}, LogY: true},
+		{Y: "Loss", Metrics: []string{TrainingLoss, ValidationLoss}, LogY: true},
 		{Y: "Cut ÷ spectral cut", Metrics: []string{CutRatio}},
 	},
 }
