@@ -100,11 +100,13 @@ func (b *bench) race(ctx context.Context, in input, shuffled bool) error {
 
 // heat runs METIS and then each contender, so that all meet the same machine.
 func (b *bench) heat(ctx context.Context, in input, t trial, field []contender) error {
+	runtime.GC() // now, and not on a core that a contender needs
 	base, err := b.baseline(ctx, t)
 	if err != nil {
 		return err
 	}
 	for _, c := range field {
+		runtime.GC()
 		r, err := c.run(ctx, t)
 		if err != nil {
 			return fmt.Errorf("%s, k = %d: %w", c.name, t.k, err)
