@@ -82,6 +82,25 @@ func shortenTicks(axis *plot.Axis, width func(i int) vg.Length) {
 	}
 }
 
+// drawPlot draws p and sets its centered axis labels itself. gonum keeps room for
+// them at the mean of an axis's ends, which leaves a gap on a logarithmic one.
+func drawPlot(c draw.Canvas, p *plot.Plot) {
+	take := func(axis *plot.Axis) (label string) {
+		if axis.Label.Text != "" && axis.Label.Position == draw.PosCenter {
+			label, axis.Label.Text = axis.Label.Text, " "+strings.Repeat("\n ", strings.Count(axis.Label.Text, "\n"))
+		}
+		return label
+	}
+	x, y := take(&p.X), take(&p.Y)
+	p.Draw(c)
+	axes := p.DataCanvas(c)
+	style := p.X.Label.TextStyle
+	c.FillText(style, vg.Point{X: axes.Center().X, Y: c.Min.Y + style.FontExtents().Descent}, x)
+	style = p.Y.Label.TextStyle
+	style.Rotation += math.Pi / 2
+	c.FillText(style, vg.Point{X: c.Min.X + style.Height(y) - style.FontExtents().Descent, Y: axes.Center().Y}, y)
+}
+
 // spacedTicks keeps every label of an X axis, or every second, third and so on:
 // the most that do not touch.
 type spacedTicks struct {

@@ -95,7 +95,7 @@ func (f *Figure) drawGrid(page draw.Canvas, panels []panel) {
 			body = draw.Crop(body, spare, -spare, max(size.Y-size.X, 0), 0)
 		}
 		p.plot.X.Tick.Marker = spacedTicks{p.plot.X, p.plot.DataCanvas(body).Size().X}
-		p.plot.Draw(body)
+		drawPlot(body, p.plot)
 		headings[i].draw(tile, p.plot.DataCanvas(body).Rectangle)
 		if f.Arrows && column > 0 {
 			arrow(tile, vg.Point{X: tile.Min.X - tiles.PadX/2, Y: tile.Center().Y})

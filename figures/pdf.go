@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"slices"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -190,8 +191,15 @@ func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 
 func (c *pdfCanvas) DrawImage(frame vg.Rectangle, img image.Image) {
 	// fpdf would take only the first transparent entry of a palette.
+	full := enlarge(img, 1)
+	// Viewers blend colors before opacities, so clear black would darken edges.
+	for pixel := range slices.Chunk(full.Pix, 4) {
+		if pixel[3] == 0 {
+			pixel[0], pixel[1], pixel[2] = 255, 255, 255
+		}
+	}
 	var file bytes.Buffer
-	c.doc.SetError(png.Encode(&file, enlarge(img, 1)))
+	c.doc.SetError(png.Encode(&file, full))
 	c.images++
 	name, options := fmt.Sprint(c.images), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
 	c.doc.RegisterImageOptionsReader(name, options, &file)

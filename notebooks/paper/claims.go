@@ -83,6 +83,7 @@ func ScalingClaims(filtered, matched, full Results) *figures.Table {
 	for c, r := range []Results{filtered, matched} {
 		addClaim(t, "NN ÷ SPEC after "+coarsenings[c], publishedCoarseRatio(r.Samples, c), r.Ratio(nameNetwork, nameSpectral))
 	}
+	addClaim(t, "The same, ids shuffled", publishedCoarseRatio(matched.Samples, 1), matched.Ratio("NN shuffled", nameSpectral))
 	addControl(t, full, "SW NN-FM", nameSpectral, ", full graph")
 	addControl(t, full, "SW NN-FM", nameMetis, ", full graph")
 	return t

@@ -108,13 +108,13 @@ func TestWhatIsMissingReadsNotMeasured(t *testing.T) {
 	}
 }
 
-func TestTimeKeepsEachGraphsLeastTime(t *testing.T) {
+func TestTimeKeepsEachGraphsMedianTime(t *testing.T) {
 	script := []float64{5, 9, 3, 9, 4, 9, 4, 8, 4, 9}
 	timer := Timer{"scripted", func(context.Context, *graph.Graph) (seconds float64, _ error) {
 		seconds, script = script[0], script[1:]
 		return seconds, nil
 	}}
-	if got := must(Time(t.Context(), setOf(generate.Path(2), generate.Path(3)), timer)).Values["scripted"]; !slices.Equal(got, []float64{3, 8}) {
+	if got := must(Time(t.Context(), setOf(generate.Path(2), generate.Path(3)), timer)).Values["scripted"]; !slices.Equal(got, []float64{4, 9}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -120,8 +120,8 @@ func ByOrder(r Results) *figures.Figure {
 		}
 		names, groups = append(names, name), append(groups, r.where(func(s datasets.Sample) bool { return s.Order == method }))
 	}
-	axes := figures.Axes{X: "Order of the matrix", Y: ratioAxis, Rules: []figures.Rule{{Name: nameSpectral, At: 1}}}
-	f := figures.Bars(axes, names, groupSeries(groups)...)
+	axes := figures.Axes{X: ratioAxis, Y: "Order of the matrix", LogX: true, Rules: []figures.Rule{{Name: nameSpectral, At: 1}}}
+	f := figures.Intervals(axes, names, groupSeries(groups)...)
 	f.Height, f.Source = 1.2*f.Height, intervalNote+" "+r.Source
 	return f
 }

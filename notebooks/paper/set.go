@@ -40,6 +40,12 @@ func (s Set) TrainedOn(split datasets.Split) Set {
 	return s
 }
 
+// Pick returns the graph of that name, or the first if the set lacks it, as
+// generated stand-ins do. The set must not be empty.
+func (s Set) Pick(name string) datasets.Sample {
+	return s.Samples[max(slices.IndexFunc(s.Samples, func(sample datasets.Sample) bool { return sample.Name == name }), 0)]
+}
+
 // Draw returns count of the graphs, or all if there are fewer, chosen by the
 // seed and sorted by their number of edges.
 func (s Set) Draw(count int, seed uint64) Set {

@@ -42,8 +42,8 @@ func Clock(name string, run func(g *graph.Graph) error) Timer {
 
 // Time returns the seconds that each timer takes on each graph. A timer goes
 // through the whole set in rounds, so that no call meets the graph of the one
-// before. It makes up to five while they take under half a second in all, and
-// each graph's least time counts.
+// before. It makes up to five while they take under half a second in all. Each
+// graph's median counts, since the least would favor a timer with more rounds.
 func Time(ctx context.Context, set Set, timers ...Timer) (Results, error) {
 	const mostRounds, enough = 5, time.Second / 2
 	results := Results{Set: set, Values: map[string][]float64{}}
@@ -53,17 +53,30 @@ func Time(ctx context.Context, set Set, timers ...Timer) (Results, error) {
 		if err := results.add(ctx, timer.Name, seconds); err != nil {
 			return Results{}, err
 		}
-		for round := 1; round < mostRounds && time.Since(start) < enough && results.measured(timer.Name); round++ {
+		rounds := [][]float64{results.Values[timer.Name]}
+		for len(rounds) < mostRounds && time.Since(start) < enough && results.measured(timer.Name) {
 			again := Results{Set: set, Values: map[string][]float64{}}
 			if err := again.add(ctx, timer.Name, seconds); err != nil {
 				return Results{}, err
 			}
-			for i, value := range again.Values[timer.Name] {
-				results.Values[timer.Name][i] = min(results.Values[timer.Name][i], value)
-			}
+			rounds = append(rounds, again.Values[timer.Name])
 		}
+		results.Values[timer.Name] = medians(rounds)
 	}
 	return results, nil
+}
+
+// medians returns the median of each column.
+func medians(rows [][]float64) []float64 {
+	middle, column := make([]float64, len(rows[0])), make([]float64, len(rows))
+	for i := range middle {
+		for j, row := range rows {
+			column[j] = row[i]
+		}
+		slices.Sort(column)
+		middle[i] = (column[(len(rows)-1)/2] + column[len(rows)/2]) / 2
+	}
+	return middle
 }
 
 // Table6 gives the total times on the test set and on the filtered scale set,
