@@ -34,16 +34,15 @@ func TestLiveControls(t *testing.T) {
 	if moved == before {
 		t.Fatalf("the slider left the learning rate at %s", before)
 	}
-	p.enter("Epochs", "10000")
+	p.enter("Epochs", "50000")
 	p.press("start")
-	p.waitForNewCurve()
-	p.waitForNewCurve()
+	p.watchCurveGrow()
 	p.screenshot("training")
 	stopped := p.stop()
 
 	// Start continues the same run.
 	p.press("start")
-	p.waitForNewCurve()
+	p.watchCurveGrow()
 	if again := p.stop(); again.id != stopped.id || again.epoch <= stopped.epoch {
 		t.Errorf("stopped at %+v, and then at %+v", stopped, again)
 	}
@@ -88,12 +87,15 @@ func (p page) press(button string) {
 	p.do(chromedp.Click(".lab-buttons [value=" + button + "]:enabled"))
 }
 
-func (p page) waitForNewCurve() {
+// watchCurveGrow waits until it has seen three different pictures of the curve.
+func (p page) watchCurveGrow() {
 	p.t.Helper()
-	shown := p.eval(curve)
+	seen := map[string]bool{}
 	eventually(p.t, "the curve to change", func() bool {
-		now := p.eval(curve)
-		return now != shown && strings.HasPrefix(now, "data:image/png")
+		if picture := p.eval(curve); strings.HasPrefix(picture, "data:image/png") {
+			seen[picture] = true
+		}
+		return len(seen) >= 3
 	})
 }
 

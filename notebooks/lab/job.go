@@ -36,11 +36,15 @@ func (j *Job) Path(name string) string { return j.run.Path(name) }
 func (j *Job) Checkpoint() string { return j.Path(filepath.Join(scratchName, "checkpoint")) }
 
 // Record adds an epoch's metrics to the curves, leaving out those that are not
-// finite. After resuming, it replaces what was recorded from that epoch on.
+// finite. After resuming, an epoch that comes out differently replaces what was
+// recorded from there on.
 func (j *Job) Record(epoch int, metrics map[string]float64) {
 	metrics = maps.Clone(metrics)
 	maps.DeleteFunc(metrics, func(_ string, value float64) bool { return !finite(value) })
 	j.update(func(run *Run) {
+		if slices.ContainsFunc(run.History, func(e Epoch) bool { return e.Number == epoch && maps.Equal(e.Metrics, metrics) }) {
+			return
+		}
 		earlier := slices.DeleteFunc(slices.Clone(run.History), func(e Epoch) bool { return e.Number >= epoch })
 		run.History = slices.Concat(earlier, []Epoch{{epoch, metrics}})
 		if err := run.save(); err != nil {

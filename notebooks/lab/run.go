@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -92,16 +93,13 @@ func (r *Run) Curve(metric string) (epochs, values []float64) {
 	return epochs, values
 }
 
-// String says how the run ended.
+// String says how the run ended, and on what device.
 func (r *Run) String() string {
-	text := fmt.Sprintf("Run %s %s after epoch %d (%.0f s", r.shortID(), r.State, r.epochs(), r.Seconds)
-	if r.Device != "" {
-		text += " on " + r.Device
-	}
+	text := fmt.Sprintf("Run %s %s after epoch %d, in %.0f s", r.shortID(), r.State, r.epochs(), r.Seconds)
 	if r.Problem != "" {
-		return text + "): " + r.Problem
+		text += ": " + r.Problem
 	}
-	return text + ")"
+	return strings.TrimSpace(text + "\n" + r.Device)
 }
 
 // Delete removes runs from the cache. It refuses one that is training now.

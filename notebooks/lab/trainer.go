@@ -116,7 +116,7 @@ func acquire(ctx context.Context, run *Run, watch watcher) (unlock func() error,
 			return lock.Close, err
 		}
 		if theirs, ok := readRun(run.dir); ok {
-			theirs.Device = "another notebook"
+			theirs.Device = "Another notebook is training this run."
 			watch(*theirs, 0)
 		}
 		select {

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"html"
 	"sync"
 	"time"
 
@@ -58,11 +59,8 @@ func (v *view) draw() {
 	}
 	start := time.Now()
 	status := fmt.Sprintf("%s: epoch %d, %.0f s", title, run.epochs(), run.Seconds)
-	if run.Device != "" {
-		status += ", on " + run.Device
-	}
 	v.opened = true
-	gonbui.UpdateHTML(v.statusID, progressBar(done, status))
+	gonbui.UpdateHTML(v.statusID, progressBar(done, status)+"<small>"+html.EscapeString(run.Device)+"</small>")
 	_ = v.drawCurves(&run) // The last drawing, by settle, reports a failure.
 
 	v.mu.Lock()
