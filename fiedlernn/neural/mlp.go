@@ -22,7 +22,10 @@ type MLP struct {
 	spec          MLPSpec
 	weights       MLPWeights
 	input, output *packed.Matrix
-	workspaces    sync.Pool
+	// remainder is what rounding took from output. That layer's terms mostly
+	// cancel, so its rounding errors would be most of an estimate's.
+	remainder  *packed.Matrix
+	workspaces sync.Pool
 }
 
 // MLPWeights holds the row-major parameters of an [MLP].
@@ -61,7 +64,10 @@ func NewMLP(spec MLPSpec, w MLPWeights) (*MLP, error) {
 	if m.input, err = packed.New(w.Input, spec.Hidden); err != nil {
 		return nil, fmt.Errorf("hidden layer: %w", err)
 	}
-	if m.output, err = packed.New(w.Output, spec.Size); err != nil {
+	if m.output, err = packed.New(w.Output, spec.Size); err == nil {
+		m.remainder, err = m.output.Remainder(w.Output, spec.Size)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("output layer: %w", err)
 	}
 	m.workspaces.New = func() any {
@@ -118,6 +124,7 @@ func (m *MLP) EstimateInto(dst []float64, g *graph.Graph, order []int) error {
 	w.read(func(terms []packed.Term) { m.input.AddRows(w.hidden, terms) })
 	m.spec.Activation.apply(w.active, w.hidden)
 	clear(w.output)
+	m.remainder.AddRows(w.output, w.active)
 	m.output.AddRows(w.output, w.active)
 	if slices.ContainsFunc(w.output, notFinite) {
 		return errors.New("the model's output overflows")
@@ -151,11 +158,12 @@ func (a Activation) apply(active []packed.Term, sums []float32) {
 	}
 }
 
-// tanh is the [9/8] Padé approximant, cut off where it reaches 1. It is within
-// 1e-5 of math.Tanh, which would take as long as all the rest of an estimate.
+// tanh is the [11/10] Padé approximant, cut off where it reaches 1. It is within
+// 1e-6 of math.Tanh, which would take as long as all the rest of an estimate.
 func tanh(x float32) float32 {
-	const limit = 6.297
+	const limit = 7.623
 	x = min(max(x, -limit), limit)
 	s := x * x
-	return x * (34459425 + s*(4729725+s*(135135+s*(990+s)))) / (34459425 + s*(16216200+s*(945945+s*(13860+s*45))))
+	return x * (13749310575 + s*(1964187225+s*(64324260+s*(675675+s*(2145+s))))) /
+		(13749310575 + s*(6547290750+s*(413513100+s*(7567560+s*(45045+s*66)))))
 }

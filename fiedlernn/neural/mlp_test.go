@@ -80,6 +80,17 @@ func TestMLPMatchesItsDefinition(t *testing.T) {
 	}
 }
 
+// Two saturated units whose large output weights differ in the fifth digit.
+func TestMLPStaysPreciseWhereTermsCancel(t *testing.T) {
+	m, err := NewMLP(MLPSpec{2, 2, Tanh, Unscaled, natural}, MLPWeights{make([]float32, 6), []float32{9, -9}, []float32{1, 0.30002, 1, 0.3}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := m.Estimate(generate.Path(2), nil); err != nil || !(math.Abs(got[1]/2e-5-1) < 0.01) {
+		t.Errorf("%v, %v, want 0 and 2e-5", got, err)
+	}
+}
+
 func TestMLPIndexListsTheDiagonalAndThenTheUpperTriangle(t *testing.T) {
 	s, next := MLPSpec{Size: 7}, 7
 	for i := range s.Size {
@@ -97,7 +108,7 @@ func TestMLPIndexListsTheDiagonalAndThenTheUpperTriangle(t *testing.T) {
 
 func TestMLPTanh(t *testing.T) {
 	for x := -20.0; x < 20; x += 1.0 / 256 {
-		if got := float64(tanh(float32(x))); !(math.Abs(got-math.Tanh(x)) <= 1e-5) {
+		if got := float64(tanh(float32(x))); !(math.Abs(got-math.Tanh(x)) <= 1e-6) {
 			t.Fatalf("tanh(%g) = %g", x, got)
 		}
 	}

@@ -75,6 +75,17 @@ func (m *Matrix) pack(row int, values []float32) bool {
 	return true
 }
 
+// Remainder returns what rounding took from m, whose values are given again.
+// Adding a row of both matrices is as exact as float32.
+func (m *Matrix) Remainder(values []float32, columns int) (*Matrix, error) {
+	lost := make([]float32, len(values))
+	for at, value := range values {
+		row, column := at/columns, at%columns
+		lost[at] = float32(float64(value) - float64(m.scales[row])*float64(m.row(int32(row))[column/lanes][column%lanes]))
+	}
+	return New(lost, columns)
+}
+
 func (m *Matrix) row(number int32) []chunk { return m.chunks[int(number)*m.stride:][:m.stride] }
 
 // Width returns the number of columns with their padding of zeros.
