@@ -10,6 +10,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"fiedlernn": main}) }
@@ -17,7 +18,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"fiedlernn": 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"grid": writeGrid, "status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"grid": writeGrid, "model": writeModel, "status": expectStatus},
 	})
 }
 
@@ -26,6 +27,19 @@ func writeGrid(script *testscript.TestScript, _ bool, args []string) {
 	side, err := strconv.Atoi(args[1])
 	script.Check(err)
 	script.Check(graphio.WriteFile(script.MkAbs(args[0]), generate.Grid2D(side, side)))
+}
+
+// writeModel is the script command "model FILE". Its MLP scores the 16 vertices
+// of any graph by their number.
+func writeModel(script *testscript.TestScript, _ bool, args []string) {
+	spec := neural.MLPSpec{Size: 16, Hidden: 1, Activation: neural.Tanh, Scaling: neural.Unscaled, Reordering: "natural"}
+	weights := neural.MLPWeights{Input: make([]float32, spec.Inputs()), Bias: []float32{1}}
+	for v := range spec.Size {
+		weights.Output = append(weights.Output, float32(v))
+	}
+	model, err := neural.NewMLP(spec, weights)
+	script.Check(err)
+	script.Check(model.Save(script.MkAbs(args[0])))
 }
 
 // expectStatus is the script command "status N ARGUMENT...", which runs

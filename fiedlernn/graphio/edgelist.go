@@ -2,6 +2,8 @@ package graphio
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -65,7 +67,7 @@ func (e *edgeListReader) parse(c *cursor, b *edgeBatch) {
 			continue
 		}
 		b.fields = c.record(e.separator, b.fields[:0])
-		if len(b.fields) > 0 && !e.repeatsHeader(b.fields) {
+		if c.err == nil && len(b.fields) > 0 && !e.repeatsHeader(b.fields) {
 			e.addRow(c, b)
 		}
 	}
@@ -152,6 +154,10 @@ func (e *edgeListReader) addRow(c *cursor, b *edgeBatch) {
 		}
 	}
 	b.Weights = append(b.Weights, c.checkWeight(c.cellNumber("the edge weight", weight, e.separator)))
+	if c.err != nil {
+		fault, _ := errors.AsType[*ParseError](c.err)
+		fault.Err = fmt.Errorf("%w; --weights=false (Options.Unweighted) ignores the column", fault.Err)
+	}
 }
 
 // attributeWeight returns the weight in a dictionary as NetworkX writes it,

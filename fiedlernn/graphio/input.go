@@ -41,16 +41,16 @@ type input struct {
 	skipped    []int // lines taken for a title or header
 	lineLimit  int
 	canRestart bool // a reader may return errRestart
-	quoted     bool // a line end between quotes should not end a block
 
-	ctx      context.Context
-	progress func(float64)
-	raw      *countingReader
-	size     int64 // of raw, or 0 if unknown
-	text     io.Reader
-	carry    []byte // read, but part of the next block
-	line     int    // the number of the next block's first line
-	eof      bool
+	ctx       context.Context
+	progress  func(float64)
+	raw       *countingReader
+	size      int64 // of raw, or 0 if unknown
+	text      io.Reader
+	blockSize int
+	carry     []byte // read, but part of the next block
+	line      int    // the number of the next block's first line
+	eof       bool
 }
 
 type countingReader struct {
@@ -65,8 +65,12 @@ func (r *countingReader) Read(p []byte) (int, error) {
 }
 
 func newInput(ctx context.Context, r io.Reader, progress func(float64)) (*input, error) {
-	in := &input{ctx: ctx, progress: progress, raw: &countingReader{Reader: r}, size: sizeOf(r), line: 1, lineLimit: MaxLineBytes, quoted: true}
-	buffered := bufio.NewReaderSize(in.raw, 64<<10)
+	in := &input{ctx: ctx, progress: progress, raw: &countingReader{Reader: r}, size: sizeOf(r), line: 1, lineLimit: MaxLineBytes}
+	in.blockSize = blockBytes
+	if in.size > 0 { // a small file gets small buffers, with room to be unpacked
+		in.blockSize = int(min(blockBytes, 8*in.size))
+	}
+	buffered := bufio.NewReaderSize(in.raw, in.blockSize/2)
 	in.text = buffered
 	magic, err := buffered.Peek(len(gzipMagic))
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -125,7 +129,7 @@ func (in *input) readHead() error {
 func (in *input) next(buffer []byte) (cursor, error) {
 	buffer = append(buffer[:0], in.carry...)
 	end := 0
-	for size := len(buffer) + blockBytes; end == 0 && !in.eof; size = min(4*size, in.lineLimit+1) {
+	for size := len(buffer) + in.blockSize; end == 0 && !in.eof; size = min(4*size, in.lineLimit+1) {
 		if len(buffer) > in.lineLimit {
 			in.carry = buffer
 			return cursor{}, errorAt(in.line, "%w of %d bytes", errLongLine, in.lineLimit)
@@ -134,7 +138,7 @@ func (in *input) next(buffer []byte) (cursor, error) {
 		if buffer, err = in.fill(buffer, size); err != nil {
 			return cursor{}, err
 		}
-		end = in.blockEnd(buffer)
+		end = blockEnd(buffer)
 	}
 	if in.eof {
 		if len(buffer) > 0 && buffer[len(buffer)-1] != '\n' && buffer[len(buffer)-1] != '\r' {
@@ -185,12 +189,10 @@ func (in *input) fill(buffer []byte, size int) ([]byte, error) {
 func (in *input) lineAfter(text []byte) int { return in.line + bytes.Count(text, []byte{'\n'}) }
 
 // blockEnd returns the length of the whole lines in text. A final '\r' ends no
-// line yet, since a '\n' may follow.
-func (in *input) blockEnd(text []byte) int {
+// line yet, since a '\n' may follow, and a line end between quotes is passed
+// over if there is another.
+func blockEnd(text []byte) int {
 	end := lastLineEnd(bytes.TrimRight(text, "\r"))
-	if !in.quoted {
-		return end
-	}
 	quotes := bytes.Count(text[:end], []byte{'"'})
 	for at := end; at > 0; {
 		if quotes%2 == 0 {
