@@ -66,6 +66,10 @@ func TestNetworkRefusals(t *testing.T) {
 
 // Symmetric graphs leave the features little to tell vertices apart by.
 func TestNetworkOnSymmetricGraphs(t *testing.T) {
+	smoother, err := neural.UntrainedNetwork(0, 50)
+	if err != nil {
+		t.Fatal(err)
+	}
 	var group sync.WaitGroup
 	for _, shape := range []func(int) *graph.Graph{generate.Complete, generate.Star, generate.Path, generate.Empty} {
 		group.Go(func() {
@@ -74,9 +78,11 @@ func TestNetworkOnSymmetricGraphs(t *testing.T) {
 				if slices.Sort(labels); err != nil || slices.Index(labels, 1) != n/2 {
 					t.Errorf("%v: labels %v, %v", shape(n), labels, err)
 				}
-				x, err := neural.DefaultNetwork().Estimate(t.Context(), shape(n))
-				if err != nil || !(slices.Min(x) < 0 && slices.Max(x) > 0 && slices.Max(x) < math.Inf(1)) {
-					t.Errorf("%v: estimate %v, %v", shape(n), x, err)
+				for _, network := range []*neural.Network{neural.DefaultNetwork(), smoother} {
+					x, err := network.Estimate(t.Context(), shape(n))
+					if err != nil || !(slices.Min(x) < 0 && slices.Max(x) > 0 && slices.Max(x) < math.Inf(1)) {
+						t.Errorf("%v: estimate %v, %v", shape(n), x, err)
+					}
 				}
 			}
 		})

@@ -21,8 +21,6 @@ const (
 	tiny = 1e-100
 	// patience is the number of iterations allowed without any improvement.
 	patience = 200
-	// maxDrift keeps the errors in the Gram matrices well below [dependent].
-	maxDrift = 1e4
 	// mildLoss is the cancellation of ordinary steps, which does not compound.
 	mildLoss = 30
 	// leak is the share of the last wanted vector that a step's rounding can
@@ -45,15 +43,12 @@ type iteration struct {
 	// grams projects the problem on all panels. Between steps it holds the
 	// products of p with itself, which follow from the step before.
 	grams pencil
-	// drift is the error of those products, in units of rounding.
-	drift float64
 }
 
 func newIteration(s *subspace, f *factor, options Options) *iteration {
 	return &iteration{
 		subspace: s, Options: options, factor: f, totalMass: floats.Sum(s.mass),
 		values: make([]vec.Quad, len(s.x)), previous: make([]vec.Quad, len(s.x)), grams: newPencil(4 * len(s.panels)),
-		drift: 1,
 	}
 }
 
@@ -110,36 +105,31 @@ func (it *iteration) step(ctx context.Context) error {
 		clear(best.RawRowView(k)[:width])
 	}
 	if !it.carrySteps(best) {
-		for _, p := range it.p {
-			clear(p)
-		}
 		it.center(ctx, it.x, it.totalMass)
+		it.center(ctx, it.p, it.totalMass)
+		it.projectSteps(ctx)
 	}
 	return nil
 }
 
 // carrySteps empties grams but for the products of the new p with itself, which
-// it derives from the combinations that made p. That saves a sparse product,
-// but cancellation compounds their error. Once it has grown too large,
-// carrySteps keeps nothing and reports false, and the iteration forgets p.
+// it derives from the combinations that made p. That saves a sparse product.
+// If the combinations cancel, so that those products and the centering of the
+// vectors have lost digits, it keeps nothing and reports false.
 func (it *iteration) carrySteps(combinations *mat.Dense) bool {
 	width, _ := combinations.Dims()
-	old, steps := it.grams, it.grams.restrict(combinations)
-	drift := 1.0
+	old, steps, accurate := it.grams, it.grams.restrict(combinations), true
 	for k := range width {
 		var stiffness, mass float64
 		for i, c := range combinations.RawRowView(k) {
 			stiffness += c * c * old.stiffness.At(i, i)
 			mass += c * c * old.mass.At(i, i)
 		}
-		if loss := max(stiffness/max(steps.stiffness.At(k, k), tiny), mass/max(steps.mass.At(k, k), tiny)); loss > mildLoss {
-			drift = max(drift, loss*it.drift)
-		}
+		accurate = accurate && stiffness <= mildLoss*steps.stiffness.At(k, k) && mass <= mildLoss*steps.mass.At(k, k)
 	}
 	old.stiffness.Zero()
 	old.mass.Zero()
-	if it.drift = drift; drift > maxDrift {
-		it.drift = 1
+	if !accurate {
 		return false
 	}
 	for k := range width {

@@ -140,6 +140,16 @@ func (s *subspace) projectCorrections(ctx context.Context) {
 	})
 }
 
+// projectSteps gathers the products of p with itself.
+func (s *subspace) projectSteps(ctx context.Context) {
+	s.eachStrip(ctx, func(t *task, lo, hi int) {
+		for j, p := range s.p {
+			lp, mp := s.apply(t, p, lo, hi)
+			s.project(t, 2*len(s.x)+j, lp, mp, 2*len(s.x), 2*len(s.x)+j+1, lo)
+		}
+	})
+}
+
 // collect moves the products that the tasks have gathered into grams.
 func (s *subspace) collect(grams pencil) {
 	for _, t := range s.tasks {

@@ -67,7 +67,14 @@ func (l *layers) trunk(m *Model) {
 }
 
 // separate turns the vectors into Ritz vectors.
-func (l *layers) separate() { l.values = l.ritz(l.Score, l.Pull, &l.matrix) }
+func (l *layers) separate() {
+	var rank int
+	if l.values, rank = l.ritz(l.Score, l.Pull, &l.matrix); rank == 0 {
+		// Smoothing has left nothing, as it can on a complete graph.
+		l.Score[0][0] = 1
+		l.values, _ = l.ritz(l.Score, l.Pull, &l.matrix)
+	}
+}
 
 // fiedlerHead improves Ritz vectors.
 func (l *layers) fiedlerHead(m *Model) {

@@ -22,8 +22,8 @@ const (
 
 // ritz replaces the lanes of x by the best approximations to eigenvectors in
 // their span, with mean square 1, and returns their ascending Rayleigh
-// quotients. If the lanes are dependent, the last ones become zero.
-func (l *level) ritz(x, scratch []vec.Row, rotation *vec.Matrix) (values vec.Row) {
+// quotients and their number. If the lanes are dependent, the last become zero.
+func (l *level) ritz(x, scratch []vec.Row, rotation *vec.Matrix) (values vec.Row, rank int) {
 	// Of a constant lane, one pass leaves a constant: the smoothest vector of all.
 	vec.Rows.Center(x, l.mass)
 	vec.Rows.Center(x, l.mass)
@@ -31,7 +31,7 @@ func (l *level) ritz(x, scratch []vec.Row, rotation *vec.Matrix) (values vec.Row
 	var mass, stiffness, basis square
 	mass.addGram(x, x, l.mass)
 	stiffness.addGram(x, scratch, l.degree)
-	rank := basis.orthonormalize(&mass)
+	rank = basis.orthonormalize(&mass)
 	stiffness.project(&basis)
 	stiffness.diagonalize(&basis)
 	*rotation = vec.Matrix{}
@@ -51,7 +51,7 @@ func (l *level) ritz(x, scratch []vec.Row, rotation *vec.Matrix) (values vec.Row
 		values[i] = values[i-1]
 	}
 	vec.Rows.Mix(x, x, rotation)
-	return values
+	return values, rank
 }
 
 // addGram adds the symmetric part of the mean of weight·xᵀy.

@@ -28,8 +28,8 @@ func compare(ctx context.Context, paths []string, limit time.Duration) error {
 		return err
 	}
 	defer python.Close()
-	fmt.Println("| Graph | Vertices | λ₂ | Iterations | Ours, ms | One thread, ms | LOBPCG, ms | eigsh, ms | Speed |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Graph | Vertices | λ₂ | Iterations | Ours, ms | One thread, ms | Without the network, ms | LOBPCG, ms | eigsh, ms | Speed |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	var speeds, serialSpeeds []float64
 	for _, path := range paths {
 		g, err := graphio.ReadFile(path)
@@ -41,7 +41,8 @@ func compare(ctx context.Context, paths []string, limit time.Duration) error {
 		}
 		ours, err := solve(ctx, g, spectral.Options{})
 		serial, serialErr := solve(ctx, g, spectral.Options{Threads: 1})
-		if err := errors.Join(err, serialErr); err != nil {
+		random, randomErr := solve(ctx, g, spectral.Options{RandomStart: true})
+		if err := errors.Join(err, serialErr, randomErr); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		cells, fastest, err := race(python, g, ours, limit.Seconds())
@@ -50,8 +51,8 @@ func compare(ctx context.Context, paths []string, limit time.Duration) error {
 		}
 		speeds, serialSpeeds = append(speeds, fastest/ours.Seconds), append(serialSpeeds, fastest/serial.Seconds)
 		name, _, _ := strings.Cut(filepath.Base(path), ".graph")
-		fmt.Printf("| %s | %d | %.4g | %d | %.1f | %.1f | %s | %.1fx |\n",
-			name, g.NumVertices(), ours.Value, ours.iterations, 1e3*ours.Seconds, 1e3*serial.Seconds, strings.Join(cells, " | "), fastest/ours.Seconds)
+		fmt.Printf("| %s | %d | %.4g | %d | %.1f | %.1f | %.1f | %s | %.1fx |\n",
+			name, g.NumVertices(), ours.Value, ours.iterations, 1e3*ours.Seconds, 1e3*serial.Seconds, 1e3*random.Seconds, strings.Join(cells, " | "), fastest/ours.Seconds)
 	}
 	if len(speeds) == 0 {
 		return errors.New("no connected graph to compare on: set FIEDLERNN_DATA or name files")
