@@ -27,22 +27,22 @@ func convert(values []int32, words []uint64) {
 	var zero archsimd.Uint64x4
 	space, zeroDigit := archsimd.BroadcastUint8x32(' '), archsimd.BroadcastUint8x32('0')
 	eight, nine, one := archsimd.BroadcastUint8x32(8), archsimd.BroadcastUint8x32(9), archsimd.BroadcastUint64x4(1)
-	tens := archsimd.BroadcastUint16x16(1<<8 | 10).AsInt8x32()
-	hundreds := archsimd.BroadcastUint32x8(1<<16 | 100).AsInt16x16()
+	tens := archsimd.BroadcastUint16x16(1<<8 | 10).ReshapeToUint8s().BitsToInt8()
+	hundreds := archsimd.BroadcastUint32x8(1<<16 | 100).ReshapeToUint16s().BitsToInt16()
 	myriads := archsimd.BroadcastUint32x8(10000)
 	evenLanes := archsimd.LoadUint32x8Array(&[8]uint32{0, 2, 4, 6})
 	values = values[:len(words)]
 	for i := 0; i+4 <= len(words); i += 4 {
-		text := archsimd.LoadUint64x4(words[i : i+4]).AsUint8x32()
-		blanks := text.Min(space).Equal(text).ToInt8x32().AsUint64x4()
-		inField := blanks.Sub(one).AndNot(blanks).AsUint8x32()
+		text := archsimd.LoadUint64x4(words[i : i+4]).ReshapeToUint8s()
+		blanks := text.Min(space).Equal(text).ToInt8x32().ToBits().ReshapeToUint64s()
+		inField := blanks.Sub(one).AndNot(blanks).ReshapeToUint8s()
 		// Shifting a field to the top of its word puts zeros in front of it.
-		shift := eight.AndNot(inField).SumOf8AbsDiff(zero.AsUint8x32())
-		digits := text.Xor(zeroDigit).AsUint64x4().ShiftLeft(shift).AsUint8x32()
-		short := digits.SubSaturated(nine).AsUint64x4().Equal(zero).ToInt64x4().AndNot(blanks.Equal(zero).ToInt64x4())
-		fours := digits.DotProductPairsSaturated(tens).DotProductPairs(hundreds).AsUint32x8()
-		value := fours.MulWidenEven(myriads).Add(fours.AsUint64x4().ShiftAllRight(32)).Or(short.Not().AsUint64x4())
-		value.AsInt32x8().Permute(evenLanes).GetLo().Store(values[i : i+4])
+		shift := eight.AndNot(inField).SumOf8AbsDiff(zero.ReshapeToUint8s())
+		digits := text.Xor(zeroDigit).ReshapeToUint64s().ShiftLeft(shift).ReshapeToUint8s()
+		short := digits.SubSaturated(nine).ReshapeToUint64s().Equal(zero).ToInt64x4().AndNot(blanks.Equal(zero).ToInt64x4())
+		fours := digits.DotProductPairsSaturated(tens).DotProductPairs(hundreds).ToBits()
+		value := fours.MulWidenEven(myriads).Add(fours.ReshapeToUint64s().ShiftAllRight(32)).Or(short.Not().ToBits())
+		value.ReshapeToUint32s().BitsToInt32().Permute(evenLanes).GetLo().Store(values[i : i+4])
 	}
 	archsimd.ClearAVXUpperBits()
 }
