@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -200,7 +201,7 @@ func textBoxes(f *Figure) (texts []string, boxes []vg.Rectangle) {
 		case *recorder.Pop:
 			rotated = false
 		case *recorder.FillString:
-			if !rotated {
+			if !rotated && a.String != " " {
 				size := vg.Point{X: textStyle(a.Size, 0, 0).Width(a.String), Y: 0.72 * a.Size}
 				texts, boxes = append(texts, a.String), append(boxes, vg.Rectangle{Min: a.Point, Max: a.Point.Add(size)})
 			}
@@ -216,8 +217,8 @@ func TestLongLabelsNeitherOverlapNorLeaveThePage(t *testing.T) {
 	f := Panels(3, Lines(axes, wide, rising), Intervals(axes, []string{long, "b", "c"}, rising), Spy(long, generate.Path(100_000)))
 	f.Source = long + long + long
 	texts, boxes := textBoxes(f)
-	if len(texts) < 20 {
-		t.Fatalf("found only the texts %q", texts)
+	if len(texts) < 20 || slices.Contains(texts, "…") {
+		t.Fatalf("texts are missing or cut to nothing: %q", texts)
 	}
 	for i, a := range boxes {
 		if a.Min.X < 0 || a.Min.Y < 0 || a.Max.X > f.Width || a.Max.Y > f.Height {

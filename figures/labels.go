@@ -49,8 +49,10 @@ func (p panel) fit(tile draw.Canvas) heading {
 	tile.Max.Y -= h.height()
 	plt.Y.Label.Text = wrap(plt.Y.Label.TextStyle, plt.Y.Label.Text, 0.85*tile.Size().Y, 2)
 	shortenTicks(&plt.Y, func(int) vg.Length { return h.width / 2 })
+	label := plt.X.Label.Text
+	plt.X.Label.Text = "" // or gonum would shrink the axes until it fits
 	width := plt.DataCanvas(tile).Size().X
-	plt.X.Label.Text = wrap(plt.X.Label.TextStyle, plt.X.Label.Text, width, 2)
+	plt.X.Label.Text = wrap(plt.X.Label.TextStyle, label, width, 2)
 	if len(p.categories) > 0 {
 		p.fitCategories(tile.Size(), width)
 	}
@@ -82,17 +84,18 @@ func shortenTicks(axis *plot.Axis, width func(i int) vg.Length) {
 	}
 }
 
-// drawPlot draws p and sets its centered axis labels itself. gonum keeps room for
-// them at the mean of an axis's ends, which leaves a gap on a logarithmic one.
-func drawPlot(c draw.Canvas, p *plot.Plot) {
-	take := func(axis *plot.Axis) (label string) {
-		if axis.Label.Text != "" && axis.Label.Position == draw.PosCenter {
-			label, axis.Label.Text = axis.Label.Text, " "+strings.Repeat("\n ", strings.Count(axis.Label.Text, "\n"))
-		}
-		return label
+// takeLabel returns a centered axis label and leaves blank lines in its place.
+// gonum keeps room for it at the mean of the axis's ends, which would leave a gap
+// beside a logarithmic one.
+func takeLabel(axis *plot.Axis) (label string) {
+	if axis.Label.Text != "" && axis.Label.Position == draw.PosCenter {
+		label, axis.Label.Text = axis.Label.Text, " "+strings.Repeat("\n ", strings.Count(axis.Label.Text, "\n"))
 	}
-	x, y := take(&p.X), take(&p.Y)
-	p.Draw(c)
+	return label
+}
+
+// drawLabels sets the labels from takeLabel.
+func drawLabels(c draw.Canvas, p *plot.Plot, x, y string) {
 	axes := p.DataCanvas(c)
 	style := p.X.Label.TextStyle
 	c.FillText(style, vg.Point{X: axes.Center().X, Y: c.Min.Y + style.FontExtents().Descent}, x)

@@ -89,13 +89,15 @@ func (f *Figure) drawGrid(page draw.Canvas, panels []panel) {
 		if hasAxes := p.plot.X.Width > 0; hasAxes {
 			body = draw.Crop(body, left[column]-insets[i].X, 0, bottom[row]-insets[i].Y, 0)
 		}
+		x, y := takeLabel(&p.plot.X), takeLabel(&p.plot.Y)
 		if p.square {
 			size := p.plot.DataCanvas(body).Size()
 			spare := max(size.X-size.Y, 0) / 2
 			body = draw.Crop(body, spare, -spare, max(size.Y-size.X, 0), 0)
 		}
 		p.plot.X.Tick.Marker = spacedTicks{p.plot.X, p.plot.DataCanvas(body).Size().X}
-		drawPlot(body, p.plot)
+		p.plot.Draw(body)
+		drawLabels(body, p.plot, x, y)
 		headings[i].draw(tile, p.plot.DataCanvas(body).Rectangle)
 		if f.Arrows && column > 0 {
 			arrow(tile, vg.Point{X: tile.Min.X - tiles.PadX/2, Y: tile.Center().Y})
