@@ -78,6 +78,9 @@ func (f *Figure) drawGrid(page draw.Canvas, panels []panel) {
 		top[row] = max(top[row], headings[i].height())
 		bottom[row], left[column] = max(bottom[row], insets[i].Y), max(left[column], insets[i].X)
 	}
+	if !slices.ContainsFunc(panels, func(p panel) bool { return !p.square }) {
+		left = slices.Repeat([]vg.Length{slices.Max(left)}, columns) // so that all squares are of one size
+	}
 	for i, p := range panels {
 		row, column := i/columns, i%columns
 		tile := tiles.At(page, column, row)
