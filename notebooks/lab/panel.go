@@ -115,19 +115,29 @@ func (p *panel[C, D]) start(ctx context.Context, values map[string]string) (butt
 	}
 	p.showButtons(true, nil)
 	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	ended := make(chan error)
-	go func() { ended <- p.train(ctx, config) }()
+	pressed := make(chan string)
+	go func() {
+		button := p.awaitStop(ctx)
+		stop()
+		pressed <- button
+	}()
+	// Training stays on the cell's goroutine, where the cache finds the cell's source.
+	err := p.train(ctx, config)
+	stop()
+	button = <-pressed
+	p.showButtons(false, err)
+	return button
+}
+
+func (p *panel[C, D]) awaitStop(ctx context.Context) (button string) {
 	for {
 		select {
+		case <-ctx.Done():
+			return ""
 		case e := <-p.events:
 			if e.Action == "stop" || e.Action == "done" {
-				button = e.Action
-				stop()
+				return e.Action
 			}
-		case err := <-ended:
-			p.showButtons(false, err)
-			return button
 		}
 	}
 }

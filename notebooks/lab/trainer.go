@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/fiedlernn/fiedlernn/internal/cache"
 )
 
@@ -57,11 +59,11 @@ func (t Trainer[C, D]) run(ctx context.Context, config C, data D, watch watcher)
 	if run, ok := readRun(fresh.dir); ok && run.State != Unfinished {
 		return run, run.outcome()
 	}
-	unlock, err := acquire(ctx, fresh, watch)
+	lock, err := acquire(ctx, fresh, watch)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer lock.Close()
 	run, ok := readRun(fresh.dir)
 	if !ok {
 		run = fresh
@@ -109,11 +111,11 @@ func (t Trainer[C, D]) place() (dir, code string, err error) {
 }
 
 // acquire locks a run, showing the progress of whoever holds it meanwhile.
-func acquire(ctx context.Context, run *Run, watch watcher) (unlock func() error, err error) {
+func acquire(ctx context.Context, run *Run, watch watcher) (*flock.Flock, error) {
 	lock := run.lock()
 	for {
 		if locked, err := lock.TryLock(); locked || err != nil {
-			return lock.Close, err
+			return lock, err
 		}
 		if theirs, ok := readRun(run.dir); ok {
 			theirs.Device = "Another notebook is training this run."
