@@ -48,7 +48,7 @@ refresh: ## The same, and replace the notebooks' saved outputs
 studies: ## Run the long studies, resumably; refresh notebooks 01 to 10 and figures/paper
 	@$(NOTEBOOKS) run -size long -refresh $(PAPER) $(TUNING)
 	mkdir -p figures/paper
-	cp out/figures/fig[1-9]* out/tables/table[1-6]* figures/paper/
+	cp out/figures/fig[1-9]* out/figures/control* out/tables/table[1-6]* out/tables/control* figures/paper/
 
 vision-studies: ## Run VN-Solver's long studies, resumably, into out/tables
 	go run ./internal/cmd/vnsolver -preset long $(ARGS)
