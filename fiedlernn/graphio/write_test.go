@@ -45,6 +45,7 @@ func TestRoundTrip(t *testing.T) {
 	for name, g := range map[string]*graph.Graph{
 		"none.graph":        generate.Empty(0),
 		"isolated.mtx":      generate.Empty(3),
+		"road.graph":        generate.Union(generate.Cycle(500), generate.Path(2)),
 		"sparse.graph":      sparse,
 		"sparse.mtx.gz":     sparse,
 		"star.graph.gz":     generate.Star(200_000),
