@@ -7,6 +7,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
+	"github.com/fiedlernn/fiedlernn/internal/vec"
 )
 
 // smallestBand is the fewest vertices that are worth a band of their own.
@@ -24,6 +25,9 @@ type factorization struct {
 	visited, rank []int32
 	bands         []band
 	rest          eliminator
+	factor        factor
+	// due is scratch for [record.compile].
+	due []int32
 }
 
 type band struct {
@@ -46,6 +50,7 @@ func reduceBands(ctx context.Context, g *csr.Graph[float64], scale float64, thre
 	f := &factorization{graph: g, scale: scale, bands: make([]band, min(max(n/smallestBand, 1), 2<<min(n>>19, 2)))}
 	f.search()
 	f.rest.nodes, f.rest.slot = make([]node, n), make([]int32, n)
+	f.factor, f.due = make(factor, len(f.bands)), make([]int32, n)
 	errs := make([]error, len(f.bands))
 	parallel.Each(threads, len(f.bands), func(_, i int) {
 		b := &f.bands[i]
@@ -55,7 +60,9 @@ func reduceBands(ctx context.Context, g *csr.Graph[float64], scale float64, thre
 		// Going on for longer would take vertices of high degree before those
 		// of low degree on the seams.
 		inside, errs[i] = b.reduce(ctx, inside, max(len(b.left), smallestBand/8))
-		b.left = append(b.left, inside...)
+		if errs[i] == nil {
+			b.left, f.factor[i] = append(b.left, inside...), b.compile(f.due)
+		}
 	})
 	return f, cmp.Or(errs...)
 }
@@ -108,19 +115,48 @@ func (f *factorization) load(b *band, lo, hi int32) (inside []int32) {
 }
 
 // finish eliminates what the bands have left.
-func (f *factorization) finish(ctx context.Context) (*factor, error) {
+func (f *factorization) finish(ctx context.Context) (factor, error) {
 	var left []int32
-	var stages []stage
 	for i := range f.bands {
 		b := &f.bands[i]
 		for _, s := range b.seams {
 			f.rest.join(s.from, s.to, float64(s.weight))
 		}
-		left, stages = append(left, b.left...), append(stages, b.stage)
+		left = append(left, b.left...)
 	}
 	slices.Sort(left)
 	if _, err := f.rest.reduce(ctx, left, 0); err != nil {
 		return nil, err
 	}
-	return newFactor(append(stages, f.rest.stage), f.visited), nil
+	// The lists are the largest part of the memory, and the vectors come next.
+	last := f.rest.compile(f.due)
+	f.bands, f.rest = nil, eliminator{}
+	return append(f.factor, last), nil
+}
+
+// adjacency returns the scaled adjacency matrix in the search's numbering.
+func (f *factorization) adjacency() vec.Adjacency {
+	g := f.graph
+	a := vec.Adjacency{Offsets: make([]int32, len(g.Offsets))}
+	for i, v := range f.visited {
+		a.Offsets[i+1] = a.Offsets[i] + int32(len(g.Row(v))+3)/4
+	}
+	a.To = make([][4]int32, a.Offsets[g.Len()])
+	if len(g.EdgeWeights) > 0 {
+		a.Weights = make([]vec.Quad, len(a.To))
+	}
+	for v, i := range f.rank {
+		start, end := a.Offsets[i], a.Offsets[i+1]
+		groups := a.To[start:end]
+		groups[len(groups)-1] = [4]int32{i, i, i, i}
+		for k, u := range g.Row(int32(v)) {
+			groups[k>>2][k&3] = f.rank[u]
+		}
+		if len(a.Weights) > 0 {
+			for k, weight := range g.EdgeWeights[g.Offsets[v]:g.Offsets[v+1]] {
+				a.Weights[int(start)+k>>2][k&3] = f.scale * weight
+			}
+		}
+	}
+	return a
 }

@@ -68,7 +68,7 @@ func Lowest(ctx context.Context, g *csr.Graph[float64], mass []float64, options 
 	}
 	for k := range options.Count {
 		x := make([]float64, len(mass))
-		for v, i := range it.factor.place {
+		for i, v := range it.vertices {
 			x[v] = it.x[k/4][i][k%4]
 		}
 		vectors = append(vectors, x)
@@ -82,7 +82,7 @@ func setUp(ctx context.Context, begun *factorization, mass []float64, options Op
 		return nil, err
 	}
 	scale, ordered := unitScale(mass), make([]float64, len(mass))
-	for i, v := range f.order {
+	for i, v := range begun.visited {
 		ordered[i] = scale * mass[v]
 	}
 	if options.Count > 1 {
@@ -90,8 +90,8 @@ func setUp(ctx context.Context, begun *factorization, mass []float64, options Op
 	}
 	// At least one vector beyond the wanted ones keeps the next eigenvalue
 	// from slowing them down or standing in for them.
-	space := newSubspace(f.permute(begun.graph, begun.scale), ordered, options.Count/4+1, options.Threads)
-	return newIteration(space, f, options), nil
+	space := newSubspace(begun.adjacency(), ordered, options.Count/4+1, options.Threads)
+	return newIteration(space, f, begun.visited, options), nil
 }
 
 // unitScale is the power of two that brings the largest value to between 1 and
@@ -128,7 +128,7 @@ func (it *iteration) start(ctx context.Context, estimate []vec.Row) {
 		for lane, square := range scale {
 			scale[lane] = startNoise * math.Sqrt(it.totalMass/max(square, math.SmallestNonzeroFloat64))
 		}
-		for i, v := range it.factor.order {
+		for i, v := range it.vertices {
 			for lane := range scale {
 				x[i][lane] = scale[lane]*x[i][lane] + float64(estimate[v][4*j+lane])
 			}

@@ -40,14 +40,14 @@ func TestFactorIsExactOnPaths(t *testing.T) {
 	g, _ = g.Shuffle(1)
 	it := iterationOn(t, g, 1e-5)
 	want, x := make([]vec.Quad, n), make([]vec.Quad, n)
-	for i := range n - 1 { // the last vertex is the ground
+	for i := range n {
 		want[i][0] = random.NormFloat64()
 	}
 	vec.Quads.Laplacian(x, want, &it.adjacency, 0, n)
 	it.factor.solve(x, 2)
 	for i := range x {
-		if math.Abs(x[i][0]-want[i][0]) > 1e-4 {
-			t.Fatalf("row %d is %g, want %g", i, x[i][0], want[i][0])
+		if math.Abs(x[i][0]-x[0][0]-want[i][0]+want[0][0]) > 1e-4 {
+			t.Fatalf("entry %d is %g above the first, want %g", i, x[i][0]-x[0][0], want[i][0]-want[0][0])
 		}
 	}
 }

@@ -18,15 +18,15 @@ const (
 	// A vertex of at most smallStar neighbors is replaced by twice as many
 	// edges, which makes the factor far more accurate on meshes. Doing so for
 	// all would make it dense on expanders.
-	smallStar = 8
+	smallStar = 11
 	// windowSize vertices are looked at together, while they are in the cache.
 	windowSize = 1024
 )
 
-// eliminator computes a [stage] of a factor.
+// eliminator records a stage of a [factor].
 type eliminator struct {
 	remainder
-	stage
+	record
 	random rand.PCG
 	// tails[i] is the weight of a star's edges from the i-th onward.
 	tails []float64
@@ -58,7 +58,7 @@ func (e *eliminator) reduce(ctx context.Context, left []int32, keep int) ([]int3
 			}
 			e.eliminateDetached()
 		}
-		if len(e.Columns) > math.MaxInt32 {
+		if len(e.stars) > math.MaxInt32 {
 			return nil, errors.New("the graph is too large: its preconditioner has over 2³¹ entries")
 		}
 		left = kept
@@ -105,7 +105,7 @@ func (e *eliminator) eliminate(v int32) {
 	for i := len(star) - 1; i >= 0; i-- {
 		e.tails[i] = e.tails[i+1] + float64(star[i].weight)
 	}
-	e.add(v, star, e.tails[0])
+	e.add(v, star)
 	samples := 1
 	if len(star) <= smallStar {
 		samples = 2

@@ -34,7 +34,9 @@ var errUnresolved = fmt.Errorf("%w: the edge weights span more than a float64 ca
 type iteration struct {
 	*subspace
 	Options
-	factor    *factor
+	factor factor
+	// vertices holds the graph's number for each entry of the vectors.
+	vertices  []int32
 	totalMass float64
 	steps     int
 	// values holds the Rayleigh quotients of x, and previous those of the step
@@ -45,9 +47,9 @@ type iteration struct {
 	grams pencil
 }
 
-func newIteration(s *subspace, f *factor, options Options) *iteration {
+func newIteration(s *subspace, f factor, vertices []int32, options Options) *iteration {
 	return &iteration{
-		subspace: s, Options: options, factor: f, totalMass: floats.Sum(s.mass),
+		subspace: s, Options: options, factor: f, vertices: vertices, totalMass: floats.Sum(s.mass),
 		values: make([]vec.Quad, len(s.x)), previous: make([]vec.Quad, len(s.x)), grams: newPencil(4 * len(s.panels)),
 	}
 }

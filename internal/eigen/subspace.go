@@ -49,7 +49,7 @@ func newSubspace(adjacency vec.Adjacency, mass []float64, panels, threads int) *
 	for _, m := range mass {
 		s.unitMass = s.unitMass && m == 1
 	}
-	// The order of elimination puts hubs last, so tasks are cut by work.
+	// Hubs come early in a breadth-first order, so tasks are cut by work.
 	work := func(v int) int { return 8*v + 4*int(adjacency.Offsets[v]) }
 	s.tasks = make([]task, min(max(work(n)/taskWork, 1), maxTasks))
 	hi := 0

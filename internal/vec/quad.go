@@ -17,12 +17,12 @@ type Adjacency struct {
 	Weights []Quad
 }
 
-// Sparse is a matrix in compressed sparse rows.
+// Sparse holds some rows of a matrix, in compressed form and in any order.
 type Sparse struct {
-	Offsets []int32
-	// Columns must lie within the vectors of a call: the kernels do not check.
-	Columns []int32
-	Values  []float64
+	// Rows and Columns must lie within the vectors: the kernels do not check.
+	Rows, Offsets []int32
+	Columns       []int32
+	Values        []float64
 }
 
 // QuadKernels are the loops of the eigensolver.
@@ -30,9 +30,10 @@ type QuadKernels interface {
 	// Laplacian sets dst[v−lo] to Σ a(v,u)·(x[v] − x[u]) for v from lo up to hi.
 	// Taking differences first keeps it accurate where x is nearly constant.
 	Laplacian(dst, x []Quad, a *Adjacency, lo, hi int)
-	// Scatter adds a(v,u)·x[v] to x[u], for ascending v.
+	// Scatter adds a(v,u)·x[v] to x[u], row by row.
 	Scatter(x []Quad, a *Sparse)
-	// Gather sets x[v] to scale[v]·x[v] + Σ a(v,u)·x[u], for descending v.
+	// Gather sets x[v] to scale·x[v] + Σ a(v,u)·x[u], from the last row to the
+	// first. The scales run parallel to the rows.
 	Gather(x []Quad, a *Sparse, scale []float64)
 	// Grams returns xᵀy and xᵀz.
 	Grams(x, y, z []Quad) (xy, xz Block)

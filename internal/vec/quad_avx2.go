@@ -87,8 +87,9 @@ func weightedLaplacian(dst []Quad, x *Quad, a *Adjacency, lo int) {
 
 func (avx2Quads) Scatter(x []Quad, a *Sparse) {
 	first, columns, values, e := &x[0], a.Columns, a.Values[:len(a.Columns)], 0
-	for v, end := range a.Offsets[1:] {
-		own := x[v].load()
+	rows := a.Rows
+	for i, end := range a.Offsets[1 : len(rows)+1] {
+		own := at(first, rows[i]).load()
 		for ; e < int(end); e++ {
 			to := at(first, columns[e])
 			to.store(spread(values[e]).MulAdd(own, to.load()))
@@ -99,12 +100,14 @@ func (avx2Quads) Scatter(x []Quad, a *Sparse) {
 
 func (avx2Quads) Gather(x []Quad, a *Sparse, scale []float64) {
 	first, offsets, columns, values, e := &x[0], a.Offsets, a.Columns, a.Values[:len(a.Columns)], len(a.Columns)-1
-	for v := len(scale) - 1; v >= 0; v-- {
-		sum := x[v].load().Mul(spread(scale[v]))
-		for start := int(offsets[v]); e >= start; e-- {
+	rows := a.Rows[:len(scale)]
+	for i := len(scale) - 1; i >= 0; i-- {
+		own := at(first, rows[i])
+		sum := own.load().Mul(spread(scale[i]))
+		for start := int(offsets[i]); e >= start; e-- {
 			sum = sum.Add(spread(values[e]).Mul(at(first, columns[e]).load()))
 		}
-		x[v].store(sum)
+		own.store(sum)
 	}
 	archsimd.ClearAVXUpperBits()
 }

@@ -1,5 +1,7 @@
 package vec
 
+import "slices"
+
 type plainQuads struct{}
 
 // four is a quad that the compiler keeps in registers, as it does no array.
@@ -37,9 +39,9 @@ func (plainQuads) Laplacian(dst, x []Quad, a *Adjacency, lo, hi int) {
 }
 
 func (plainQuads) Scatter(x []Quad, a *Sparse) {
-	for v := range len(a.Offsets) - 1 {
+	for i, v := range a.Rows {
 		own := x[v].get()
-		for e := a.Offsets[v]; e < a.Offsets[v+1]; e++ {
+		for e := a.Offsets[i]; e < a.Offsets[i+1]; e++ {
 			to := &x[a.Columns[e]]
 			to.set(to.get().plus(a.Values[e], own))
 		}
@@ -47,9 +49,9 @@ func (plainQuads) Scatter(x []Quad, a *Sparse) {
 }
 
 func (plainQuads) Gather(x []Quad, a *Sparse, scale []float64) {
-	for v := len(scale) - 1; v >= 0; v-- {
-		sum := x[v].get().scaled(scale[v])
-		for e := a.Offsets[v]; e < a.Offsets[v+1]; e++ {
+	for i, v := range slices.Backward(a.Rows) {
+		sum := x[v].get().scaled(scale[i])
+		for e := a.Offsets[i]; e < a.Offsets[i+1]; e++ {
 			sum = sum.plus(a.Values[e], x[a.Columns[e]].get())
 		}
 		x[v].set(sum)

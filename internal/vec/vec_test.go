@@ -91,7 +91,7 @@ func runQuads(k QuadKernels) []Quad {
 		for u := v + 1; u < min(v+1+v%4, n); u++ {
 			upper.Columns, upper.Values = append(upper.Columns, u), append(upper.Values, random.Float64()/2)
 		}
-		upper.Offsets = append(upper.Offsets, int32(len(upper.Columns)))
+		upper.Rows, upper.Offsets = append(upper.Rows, v), append(upper.Offsets, int32(len(upper.Columns)))
 	}
 	x, y, z, r := quads(n), quads(n), quads(n), quads(n)
 	k.Laplacian(y[5:], x, &Adjacency{Offsets: offsets, To: to}, 5, n)
