@@ -94,13 +94,11 @@ func (f *fieldList) finish(c *cursor) { c.at, c.line = len(c.text), c.line+len(f
 
 // classifyPortably marks a chunk's bytes up to ' ', and its line ends.
 func classifyPortably(chunk *[chunkBytes]byte) (blanks, lineEnds uint64) {
-	// Multiplying by toMask gathers each byte's high bit in the top byte.
-	const low, high, toMask = 0x7f * eachByte, 0x80 * eachByte, 0x0002040810204081
 	for at := 0; at < chunkBytes; at += 8 {
 		word := binary.LittleEndian.Uint64(chunk[at:])
 		other := word ^ '\n'*eachByte
-		blanks = blanks>>8 | (high&^(word&low+(0x7f-' ')*eachByte|word))*toMask&(0xff<<56)
-		lineEnds = lineEnds>>8 | (high&^(other&low+low|other))*toMask&(0xff<<56)
+		blanks = blanks>>8 | (highBits&^(word&lowBits+(0x7f-' ')*eachByte|word))*gatherHighBits&(0xff<<56)
+		lineEnds = lineEnds>>8 | (highBits&^(other&lowBits+lowBits|other))*gatherHighBits&(0xff<<56)
 	}
 	return blanks, lineEnds
 }

@@ -13,7 +13,10 @@ import (
 // its exit at every change of length, which costs more than the digits do.
 
 const (
-	eachByte = 0x0101010101010101
+	eachByte          = 0x0101010101010101
+	lowBits, highBits = 0x7f * eachByte, 0x80 * eachByte
+	// Multiplying highBits by gatherHighBits lines them up in the top byte.
+	gatherHighBits = 0x0002040810204081
 	// maxDigits is the most digits that always fit a uint64.
 	maxDigits = 19
 )
@@ -26,7 +29,7 @@ func load(text []byte, at int) uint64 {
 
 // countDigits returns how many bytes of a loaded word lead with a digit.
 func countDigits(word uint64) int {
-	return bits.TrailingZeros64((word+(0x80-10)*eachByte|word)&(0x80*eachByte)) >> 3
+	return bits.TrailingZeros64((word+(0x80-10)*eachByte|word)&highBits) >> 3
 }
 
 // digitsValue returns the number in the first 1 to 8 bytes of a loaded word,
@@ -58,13 +61,6 @@ func appendDigits(value uint64, text []byte, at int) (uint64, int) {
 	}
 }
 
-func skipDigits(text []byte, at int) int {
-	for length := 8; length == 8; at += length {
-		length = countDigits(load(text, at))
-	}
-	return at
-}
-
 // scanSign returns 1 for a minus and else 0. Signs are as good as random, so
 // it does not branch on them.
 func scanSign(text []byte, at int) (minus, end int) {
@@ -92,22 +88,33 @@ func scanNumber(text []byte, at int, rough bool) (value float64, end int, ok boo
 }
 
 // skipNonzero passes over a number whose first digits show that it is not zero.
+// It steps through a mask of the bytes that are no digits, and not through the
+// text, so that no step waits for a load.
 func skipNonzero(text []byte, at int) (end int, ok bool) {
+	const longest = 32
 	_, at = scanSign(text, at)
-	if end = skipDigits(text, at); end == at {
-		return 0, false
+	number := (*[longest + 8]byte)(text[at : at+longest+8])
+	stops := nonDigits(number[0:]) | nonDigits(number[8:])<<8 | nonDigits(number[16:])<<16 | nonDigits(number[24:])<<24
+	stop := bits.TrailingZeros32(stops)
+	ok = number[0]-'1' < 9
+	if number[stop] == '.' {
+		point := stop
+		stops &= stops - 1
+		stop = bits.TrailingZeros32(stops)
+		ok = ok || load(number[:], min(point+1, longest))<<uint(64-8*min(stop-point-1, 8)) != 0
 	}
-	ok = text[at] != '0'
-	if text[end] == '.' {
-		at, end = end+1, skipDigits(text, end+1)
-		ok = ok || end > at && load(text, at)<<(64-8*min(end-at, 8)) != 0
+	if number[stop]|0x20 == 'e' {
+		_, digits := scanSign(number[:], stop+1)
+		stop = bits.TrailingZeros32(stops &^ uint32(1<<digits-1))
+		ok = ok && stop > digits && stop <= digits+2 // a longer exponent may underflow
 	}
-	if text[end]|0x20 == 'e' {
-		_, at = scanSign(text, end+1)
-		end = skipDigits(text, at)
-		ok = ok && end > at && end <= at+2 // a longer exponent may underflow
-	}
-	return end, ok
+	return at + stop, ok && stop < longest
+}
+
+// nonDigits has a bit for each of eight bytes that is no digit.
+func nonDigits(text []byte) uint32 {
+	word := binary.LittleEndian.Uint64(text) ^ '0'*eachByte
+	return uint32((word&lowBits + (0x80-10)*eachByte | word) & highBits * gatherHighBits >> 56)
 }
 
 // scanDecimal reads a number whose digits and power of ten are both exact in a
