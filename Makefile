@@ -69,7 +69,7 @@ race: ## Run the tests of the partitioner and the run cache under the race detec
 	CGO_ENABLED=1 go test -race -short ./fiedlernn $(addprefix ./fiedlernn/,graph graphio coarsen refine) \
 		./internal/parallel ./internal/multilevel ./notebooks/lab
 
-check: lint variants check-notebooks browser-test ## Run the next four, and gpu-check at small size
+check: lint variants check-notebooks browser-test ## Run the next four, and compare the GPU, or else the CPU, with the CPU
 	go run ./internal/cmd/gpucheck
 
 lint: $(filter .tools/%,$(LINT)) ## Run go vet and golangci-lint
