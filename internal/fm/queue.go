@@ -2,6 +2,7 @@ package fm
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 )
@@ -46,6 +47,9 @@ func (q *queue[W]) bucket(gain W) (int, bool) {
 
 func (q *queue[W]) push(vertex int32, gain W) (ticket int32) {
 	ticket = int32(len(q.entries))
+	if len(q.entries) == cap(q.entries) { // append would grow in small steps
+		q.entries = slices.Grow(q.entries, len(q.entries)+64)
+	}
 	b, ok := q.bucket(gain)
 	if !ok {
 		q.entries = append(q.entries, entry[W]{vertex, none, gain})

@@ -7,9 +7,14 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
 
-// entriesPerTask is about how many entries of the fine graph one goroutine
-// contracts at a time.
-const entriesPerTask = 1 << 12
+const (
+	// entriesPerTask is about how many entries of the fine graph one goroutine
+	// contracts at a time.
+	entriesPerTask = 1 << 12
+	// tasksPerWave is how many tasks run before their rows are moved to the coarse
+	// graph. The writers thus stay small, in cache and in use.
+	tasksPerWave = 64
+)
 
 // Contractor merges clusters into single vertices. The zero value is ready to
 // use, and keeps its scratch memory between calls.
@@ -19,7 +24,8 @@ type Contractor[W csr.Weight] struct {
 	// The vertices of cluster c are members[starts[c]:starts[c+1]].
 	starts, members []int32
 	writers         []rowWriter[W]
-	batches         []batch
+	batches         []batch // of the current wave
+	consumed        int     // entries of the fine graph, in all waves so far
 }
 
 // A rowWriter collects the coarse rows that one goroutine builds.
@@ -35,6 +41,7 @@ type rowWriter[W csr.Weight] struct {
 type batch struct {
 	lo, hi        int32
 	writer, entry int
+	consumed      int // entries of the fine graph
 }
 
 // Contract sets coarse to the graph of the count clusters in assignment. Edges
@@ -51,23 +58,40 @@ func (c *Contractor[W]) contract(ctx context.Context, fine *csr.Graph[W], assign
 	coarse.Offsets = csr.Resize(coarse.Offsets, count+1)
 	coarse.VertexWeights = csr.Resize(coarse.VertexWeights, count)
 
-	tasks := 1
-	if threads > 1 {
-		tasks = max(1, min(count, len(fine.Neighbors)/entriesPerTask))
-	}
+	coarse.Offsets[0], coarse.TotalWeight = 0, 0
+	coarse.Neighbors, coarse.EdgeWeights = coarse.Neighbors[:0], coarse.EdgeWeights[:0]
+
+	tasks := max(1, min(count, len(fine.Neighbors)/entriesPerTask))
 	threads = max(1, min(threads, tasks))
-	c.prepare(count, tasks, threads)
-	if tasks == 1 { // spares the closures, so that small graphs allocate nothing
-		if c.buildRows(ctx, 0, 0); ctx.Err() == nil {
-			c.sizeCoarse()
-			c.copyRows(0, 0)
+	c.prepareWriters(count, threads, len(fine.Neighbors)*min(tasks, tasksPerWave)/tasks)
+	c.consumed = 0
+	for first := 0; first < tasks && ctx.Err() == nil; first += tasksPerWave {
+		c.batches = c.batches[:0]
+		for task := first; task < min(first+tasksPerWave, tasks); task++ {
+			c.batches = append(c.batches, batch{lo: int32(task * count / tasks), hi: int32((task + 1) * count / tasks)})
 		}
+		c.runWave(threads)
+	}
+}
+
+func (c *Contractor[W]) runWave(threads int) {
+	for i := range threads {
+		w := &c.writers[i]
+		w.neighbors, w.weights = w.neighbors[:0], w.weights[:0]
+	}
+	if threads > 1 {
+		parallel.Each(threads, len(c.batches), c.buildRows)
+		c.extendCoarse()
+		parallel.Each(threads, len(c.batches), c.copyRows)
 		return
 	}
-	parallel.Each(threads, tasks, func(worker, task int) { c.buildRows(ctx, worker, task) })
-	if ctx.Err() == nil {
-		c.sizeCoarse()
-		parallel.Each(threads, tasks, c.copyRows)
+	// The same without closures, so that one thread allocates nothing.
+	for task := range c.batches {
+		c.buildRows(0, task)
+	}
+	c.extendCoarse()
+	for task := range c.batches {
+		c.copyRows(0, task)
 	}
 }
 
@@ -92,27 +116,23 @@ func (c *Contractor[W]) groupMembers(count int) {
 	c.starts, c.members = starts, members
 }
 
-func (c *Contractor[W]) prepare(count, tasks, threads int) {
+func (c *Contractor[W]) prepareWriters(count, threads, entriesPerWave int) {
 	for len(c.writers) < threads {
 		c.writers = append(c.writers, rowWriter[W]{})
 	}
 	for i := range threads {
-		w := &c.writers[i]
-		room := len(c.fine.Neighbors)/(2*threads) + 1
-		w.neighbors, w.weights = csr.Resize(w.neighbors, room)[:0], csr.Resize(w.weights, room)[:0]
+		w, room := &c.writers[i], entriesPerWave/(2*threads)+1
+		w.neighbors, w.weights = csr.Resize(w.neighbors, room), csr.Resize(w.weights, room)
 		w.sums = csr.Zeroed(w.sums, count)
-	}
-	c.batches = csr.Resize(c.batches, tasks)
-	for task := range c.batches {
-		c.batches[task] = batch{lo: int32(task * count / tasks), hi: int32((task + 1) * count / tasks)}
 	}
 }
 
 // buildRows leaves the length of each row in the coarse offsets.
-func (c *Contractor[W]) buildRows(ctx context.Context, worker, task int) {
+func (c *Contractor[W]) buildRows(worker, task int) {
 	b, w := &c.batches[task], &c.writers[worker]
 	b.writer, b.entry = worker, len(w.neighbors)
-	for cluster := b.lo; cluster < b.hi && ((cluster-b.lo)%stepsPerPoll != 0 || ctx.Err() == nil); cluster++ {
+	consumed := 0
+	for cluster := b.lo; cluster < b.hi; cluster++ {
 		members := c.members[c.starts[cluster]:c.starts[cluster+1]]
 		var weight int64
 		var entries int32
@@ -122,7 +142,9 @@ func (c *Contractor[W]) buildRows(ctx context.Context, worker, task int) {
 		}
 		c.coarse.VertexWeights[cluster] = weight
 		c.coarse.Offsets[cluster+1] = w.writeRow(c.fine, c.assignment, cluster, members, int(entries))
+		consumed += int(entries)
 	}
+	b.consumed = consumed
 }
 
 // writeRow appends the row of one cluster and returns its length.
@@ -156,15 +178,25 @@ func (w *rowWriter[W]) writeRow(fine *csr.Graph[W], assignment []int32, cluster 
 	return int32(end - start)
 }
 
-func (c *Contractor[W]) sizeCoarse() {
-	g := c.coarse
-	g.Offsets[0], g.TotalWeight = 0, 0
-	for v, weight := range g.VertexWeights {
-		g.Offsets[v+1] += g.Offsets[v]
-		g.TotalWeight += weight
+// extendCoarse makes room for a wave's rows. When it must allocate, it expects
+// the rest of the graph to shrink somewhat less than the part so far.
+func (c *Contractor[W]) extendCoarse() {
+	g, end := c.coarse, c.batches[len(c.batches)-1].hi
+	for _, b := range c.batches {
+		c.consumed += b.consumed
 	}
-	entries := int(g.Offsets[g.Len()])
-	g.Neighbors, g.EdgeWeights = csr.Resize(g.Neighbors, entries), csr.Resize(g.EdgeWeights, entries)
+	for v := c.batches[0].lo; v < end; v++ {
+		g.Offsets[v+1] += g.Offsets[v]
+		g.TotalWeight += g.VertexWeights[v]
+	}
+	entries := int(g.Offsets[end])
+	if entries > min(cap(g.Neighbors), cap(g.EdgeWeights)) {
+		survival := min(1, 1.5*float64(entries)/float64(c.consumed))
+		room := entries + int(survival*float64(len(c.fine.Neighbors)-c.consumed))
+		g.Neighbors = append(make([]int32, 0, room), g.Neighbors...)
+		g.EdgeWeights = append(make([]W, 0, room), g.EdgeWeights...)
+	}
+	g.Neighbors, g.EdgeWeights = g.Neighbors[:entries], g.EdgeWeights[:entries]
 }
 
 func (c *Contractor[W]) copyRows(_, task int) {

@@ -61,6 +61,9 @@ type level[W csr.Weight] struct {
 // stepsPerPoll is how often a loop over vertices looks for cancellation.
 const stepsPerPoll = 1 << 12
 
+// Beyond largeEntries a graph's memory matters more than the cost of getting it.
+const largeEntries = 1 << 20
+
 // stalled is the share of vertices above which a further level is not worth
 // its cost.
 const stalled = 0.9
@@ -87,11 +90,32 @@ func (h *Hierarchy[W]) Build(ctx context.Context, g *csr.Graph[W], opts Options)
 			next.restrict(opts.Parts)
 			opts.Parts = next.parts
 		}
-		g = &next.graph
-		opts.Seed++
 		h.depth++
+		if h.depth > 1 && len(g.Neighbors) > largeEntries && 4*len(next.graph.Neighbors) > 3*len(g.Neighbors) {
+			h.skipLevel()
+		}
+		g = h.Graph(h.depth)
+		opts.Seed++
+	}
+	if len(h.finest.Neighbors) > largeEntries {
+		h.clusterer, h.contractor = clusterer[W]{}, Contractor[W]{}
 	}
 	return ctx.Err()
+}
+
+// skipLevel drops the level below the coarsest, and keeps its memory for the
+// next. A graph of hubs sheds few edges per level, and would otherwise be held
+// many times over.
+func (h *Hierarchy[W]) skipLevel() {
+	middle, coarsest := h.levels[h.depth-2], h.levels[h.depth-1]
+	for v, cluster := range middle.fromFiner {
+		if cluster >= 0 {
+			middle.fromFiner[v] = coarsest.fromFiner[cluster]
+		}
+	}
+	middle.graph, coarsest.graph = coarsest.graph, middle.graph
+	middle.parts, coarsest.parts = coarsest.parts, middle.parts
+	h.depth--
 }
 
 // clusterLimit keeps the last step from overshooting the wanted size by much.

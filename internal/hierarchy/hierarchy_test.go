@@ -13,7 +13,8 @@ func TestLevelsKeepPartsCutsAndWeights(t *testing.T) {
 	var h Hierarchy[int32] // shared, as its memory must not leak between graphs
 	for name, source := range map[string]*graph.Graph{
 		"grid": generate.Grid2D(150, 150), "hubs": generate.PowerLaw.Graph(8000, 1),
-		"star": generate.Star(5000), "no edges": generate.Empty(5000),
+		"dense levels": generate.Random(40_000, 700_000, 1),
+		"star":         generate.Star(5000), "no edges": generate.Empty(5000),
 	} {
 		g, parts := csr.View[int32](source), make([]int32, source.NumVertices())
 		for v := range parts {

@@ -12,8 +12,9 @@ func (s *Solver[W]) labelsAt(level int, finest []int32) []int32 {
 	if level == 0 {
 		return finest
 	}
-	s.labels[level%2] = csr.Resize(s.labels[level%2], s.hierarchy.Graph(level).Len())
-	return s.labels[level%2]
+	largest := s.hierarchy.Graph(2 - level%2)
+	s.labels[level%2] = csr.Resize(s.labels[level%2], largest.Len())
+	return s.labels[level%2][:s.hierarchy.Graph(level).Len()]
 }
 
 // uncoarsen refines the coarsest level's labels there and on each finer level.

@@ -61,6 +61,7 @@ func Recursive[W csr.Weight](ctx context.Context, g *csr.Graph[W], limits []int6
 			task.Worker, task.Threads = worker, max(1, threads/len(pieces))
 			if faults[i] = bisect(task); faults[i] == nil {
 				p.divide(task.Labels, halves[2*i:][:2], labels)
+				*p = piece[W]{} // frees its graph
 			}
 		})
 		if err := cmp.Or(faults...); err != nil {
