@@ -51,7 +51,6 @@ func inscribe(box vg.Rectangle, width, height float64) vg.Rectangle {
 }
 
 // enlarge repeats each pixel, since viewers would otherwise blur a small image.
-// It also converts to 8 bits a channel, which is all that the PDF writer takes.
 func enlarge(img image.Image, factor int) *image.NRGBA {
 	large := image.NewNRGBA(image.Rectangle{Max: img.Bounds().Size().Mul(max(factor, 1))})
 	xdraw.NearestNeighbor.Scale(large, large.Rect, img, img.Bounds(), xdraw.Src, nil)

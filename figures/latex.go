@@ -3,6 +3,7 @@ package figures
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // latexEscaper covers TeX's special characters, and the symbols of this field
@@ -17,11 +18,22 @@ var latexEscaper = strings.NewReplacer(
 	"≤", `$\le$`, "≥", `$\ge$`, "≈", `$\approx$`, "→", `$\to$`,
 )
 
-// LaTeX returns a table environment. The document must load booktabs.
+// The characters that fit across one column of a paper, and across the page.
+const columnCharacters, pageCharacters = 50, 100
+
+// LaTeX returns a table environment, which spans both columns of a paper if it
+// is too wide for one. The document must load booktabs.
 func (t *Table) LaTeX() string {
 	rows, right := t.shown(latexEscaper.Replace)
 	var out strings.Builder
-	out.WriteString("\\begin{table}\n\\centering\n")
+	environment, width := "table", t.textWidth()
+	if width > columnCharacters {
+		environment = "table*"
+	}
+	fmt.Fprintf(&out, "\\begin{%s}\n\\centering\n", environment)
+	if width > pageCharacters {
+		out.WriteString("\\scriptsize\\setlength{\\tabcolsep}{3pt}\n")
+	}
 	if t.Title != "" {
 		fmt.Fprintf(&out, "\\caption{%s}\n", latexEscaper.Replace(printable(t.Title)))
 	}
@@ -44,6 +56,14 @@ func (t *Table) LaTeX() string {
 	if footer := t.footer(); footer != "" {
 		fmt.Fprintf(&out, "\\par\\smallskip{\\footnotesize %s\\par}\n", latexEscaper.Replace(footer))
 	}
-	out.WriteString("\\end{table}\n")
+	fmt.Fprintf(&out, "\\end{%s}\n", environment)
 	return out.String()
+}
+
+// textWidth returns the length of the longest row as plain text.
+func (t *Table) textWidth() (width int) {
+	for line := range strings.Lines((&Table{Header: t.Header, Rows: t.Rows}).String()) {
+		width = max(width, utf8.RuneCountInString(line))
+	}
+	return width
 }

@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"image/png"
 	"math"
-	"slices"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -190,12 +189,12 @@ func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 }
 
 func (c *pdfCanvas) DrawImage(frame vg.Rectangle, img image.Image) {
-	// fpdf would take only the first transparent entry of a palette.
-	full := enlarge(img, 1)
-	// Viewers blend colors before opacities, so clear black would darken edges.
-	for pixel := range slices.Chunk(full.Pix, 4) {
-		if pixel[3] == 0 {
-			pixel[0], pixel[1], pixel[2] = 255, 255, 255
+	// fpdf reads neither 16 bits a channel nor a palette's opacities. Unlike
+	// image/draw, this copy keeps the color of a clear pixel.
+	full := image.NewNRGBA(img.Bounds())
+	for y := full.Rect.Min.Y; y < full.Rect.Max.Y; y++ {
+		for x := full.Rect.Min.X; x < full.Rect.Max.X; x++ {
+			full.Set(x, y, img.At(x, y))
 		}
 	}
 	var file bytes.Buffer

@@ -109,6 +109,11 @@ func (r *raster) draw(c draw.Canvas) {
 			colors = append(colors, color.NRGBA{base.R, base.G, base.B, uint8(255 * shade / (shades - 1))})
 		}
 	}
+	// PDF viewers blend colors apart from opacities, so the color of the clear
+	// pixels shows at the edges of marks. With several colors, white harms least.
+	if len(r.colors) > 1 {
+		colors[0] = color.NRGBA{255, 255, 255, 0}
+	}
 	img := image.NewPaletted(image.Rect(0, 0, r.width, r.height), colors)
 	for i, p := range r.pixels {
 		if p.ink > 0 {
