@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -115,7 +114,7 @@ func (p *program) add(source []byte) error {
 	}
 	declare := func(name string, node ast.Node, variable bool) {
 		text := source[files.Position(node.Pos()).Offset:files.Position(node.End()).Offset]
-		p.declarations[name] = append(p.declarations[name], declaration{node, bytes.TrimSpace(text), variable})
+		p.declarations[name] = append(p.declarations[name], declaration{node, text, variable})
 	}
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
@@ -160,13 +159,13 @@ func importName(spec *ast.ImportSpec) string {
 }
 
 // mainFile returns a source file of package main, found on the call stack.
-func mainFile() string {
+func mainFile() (string, bool) {
 	stack := make([]uintptr, 256)
 	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack)])
 	for {
 		frame, more := frames.Next()
-		if strings.HasPrefix(frame.Function, "main.") || !more {
-			return frame.File
+		if found := strings.HasPrefix(frame.Function, "main."); found || !more {
+			return frame.File, found
 		}
 	}
 }

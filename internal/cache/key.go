@@ -20,14 +20,20 @@ var ErrOpaque = errors.New("cannot be cached")
 // unexported fields. A function counts as its source code and all the code that
 // it calls, so the only error, ErrOpaque, is for closures and the like.
 func Key(values ...any) (string, error) {
-	k := keyer{visiting: map[unsafe.Pointer]bool{}, types: map[reflect.Type]bool{}}
+	k := keyer{visiting: map[pointer]bool{}, types: map[reflect.Type]bool{}}
 	return k.digest(reflect.ValueOf(values))
 }
 
 type keyer struct {
 	w        *bufio.Writer
-	visiting map[unsafe.Pointer]bool // the pointers being followed, to refuse cycles
-	types    map[reflect.Type]bool   // the types whose code has been written
+	visiting map[pointer]bool      // the pointers being followed, to refuse cycles
+	types    map[reflect.Type]bool // the types whose code has been written
+}
+
+// pointer has a type because a struct shares its address with its first field.
+type pointer struct {
+	address unsafe.Pointer
+	to      reflect.Type
 }
 
 func (k keyer) digest(v reflect.Value) (string, error) {
@@ -88,11 +94,12 @@ func (k keyer) referent(v reflect.Value) error {
 		}
 		return k.value(v.Elem())
 	case reflect.Pointer:
-		if k.visiting[v.UnsafePointer()] && v.Type().Elem().Size() > 0 {
+		p := pointer{v.UnsafePointer(), v.Type()}
+		if k.visiting[p] {
 			return fmt.Errorf("a %v that points to itself %w", v.Type(), ErrOpaque)
 		}
-		k.visiting[v.UnsafePointer()] = true
-		defer delete(k.visiting, v.UnsafePointer())
+		k.visiting[p] = true
+		defer delete(k.visiting, p)
 		return k.value(v.Elem())
 	}
 	return fmt.Errorf("a %v %w", v.Type(), ErrOpaque)
@@ -101,7 +108,7 @@ func (k keyer) referent(v reflect.Value) error {
 func (k keyer) fields(v reflect.Value) error {
 	for i := range v.NumField() {
 		name := v.Type().Field(i).Name
-		k.w.WriteString(name)
+		fmt.Fprint(k.w, name)
 		if err := k.value(v.Field(i)); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -114,8 +121,8 @@ func (k keyer) elements(v reflect.Value) error {
 	element := v.Type().Elem()
 	if v.Kind() == reflect.Slice && element.Kind() <= reflect.Complex128 && element.PkgPath() != "main" {
 		// Corpora and weights are millions of numbers: hash their memory as it is.
-		k.w.Write(unsafe.Slice((*byte)(v.UnsafePointer()), v.Len()*int(element.Size())))
-		return nil
+		_, err := k.w.Write(unsafe.Slice((*byte)(v.UnsafePointer()), v.Len()*int(element.Size())))
+		return err
 	}
 	for i := range v.Len() {
 		if err := k.value(v.Index(i)); err != nil {
@@ -158,7 +165,11 @@ func (k keyer) typeCode(t reflect.Type) error {
 		return nil
 	}
 	name, _, _ := strings.Cut(t.Name(), "[")
-	return writeCellCode(k.w, mainFile(), name)
+	file, ok := mainFile()
+	if !ok {
+		return fmt.Errorf("%s %w outside the main goroutine", name, ErrOpaque)
+	}
+	return writeCellCode(k.w, file, name)
 }
 
 func (k keyer) function(entry uintptr) error {

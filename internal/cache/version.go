@@ -124,7 +124,7 @@ func writeTokens(w io.Writer, source []byte) (embeds []string) {
 		_, kind, literal := s.Scan()
 		switch {
 		case kind == token.EOF:
-			w.Write(text)
+			fmt.Fprintf(w, "%s", text)
 			return embeds
 		case kind == token.COMMENT && !strings.HasPrefix(literal, "//go:"):
 			continue
@@ -146,7 +146,7 @@ func writeEmbedded(w io.Writer, dir string, patterns []string, read readFunc) er
 			if err != nil {
 				return err
 			}
-			w.Write(content)
+			fmt.Fprintf(w, "%s", content)
 		}
 	}
 	return nil
