@@ -65,9 +65,9 @@ setup: ## Install the kernel and Jupyter into .tools; the targets above do so th
 test: ## Run the Go tests
 	go test ./...
 
-# The race detector allocates too, so the tests that count bytes are left out.
+# Left out: a test that counts bytes, which the detector adds to, and an exhaustive one that it slows to over a minute.
 race: ## Run the tests of the partitioner and the run cache under the race detector
-	CGO_ENABLED=1 go test -race -short -skip Garbage ./fiedlernn $(addprefix ./fiedlernn/,graph graphio coarsen refine) \
+	CGO_ENABLED=1 go test -race -short -skip 'Garbage|EveryTinyGraph' ./fiedlernn $(addprefix ./fiedlernn/,graph graphio coarsen refine) \
 		./internal/parallel ./internal/multilevel ./notebooks/lab
 
 check: lint variants check-notebooks browser-test ## Run the next four, and compare the GPU, or else the CPU, with the CPU
