@@ -37,7 +37,7 @@ const free = 0
 // seed only picks where it begins.
 func (b *block[W]) grow(ctx context.Context) {
 	size, assignment := b.hi-b.lo, b.assignment
-	b.clusters = append(csr.Resize(b.clusters, int(size)/2+1)[:0], cluster[W]{})
+	b.clusters = csr.Resize(b.clusters, int(size)/2+1)[:1]
 	b.loners = b.loners[:0]
 	b.penalty = octave << 32 / max(b.limit, 1)
 	clear(assignment[b.lo:b.hi])

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
@@ -45,7 +46,7 @@ func Starts(ctx context.Context, graphs []*graph.Graph, k, seeds int) (*figures.
 	}
 	greedy := newVariants(k, nil, 1, 2, 4, 8, 16, 32)
 	network := newVariants(k, multilevel.NewNetworkStart[int32], 1, 2, 4, 8, 16)
-	all := append(greedy[:len(greedy):len(greedy)], network...)
+	all := slices.Concat(greedy, network)
 	for _, g := range graphs {
 		// Variants take turns, so that all meet the same machine.
 		for turn := range seeds * len(all) {
