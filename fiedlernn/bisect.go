@@ -8,6 +8,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/multilevel"
 	"github.com/fiedlernn/fiedlernn/internal/split"
 )
 
@@ -70,11 +71,19 @@ func (p *partitioner[W]) bisectByNetwork(ctx context.Context, task split.Task[W]
 	return nil
 }
 
+// strongCycles is how many more V-cycles strong effort gives a split.
+const strongCycles = 4
+
 func (p *partitioner[W]) refine(ctx context.Context, task split.Task[W]) error {
 	if p.NoRefine {
 		return nil
 	}
 	solver := &p.worker(task.Worker).solver
 	solver.Threads = task.Threads
-	return solver.Improve(ctx, task.Graph, task.Limits[:], p.plan(2), p.Seed, task.Labels)
+	// A split of the full graph is rough, so it always gets the thorough FM.
+	plan := multilevel.Strong(2)
+	if p.Effort == Strong {
+		plan.Cycles = strongCycles
+	}
+	return solver.Improve(ctx, task.Graph, task.Limits[:], plan, p.Seed, task.Labels)
 }

@@ -149,15 +149,16 @@ func (p *partitioner[W]) run(ctx context.Context) (cut float64, counted bool, er
 	solver := &p.worker(0).solver
 	solver.Threads, solver.Progress = p.Threads, p.Progress
 	if p.Initial == nil {
-		err = solver.Partition(ctx, &p.graph, p.limits, p.plan(len(p.limits)), p.Seed, p.labels)
+		err = solver.Partition(ctx, &p.graph, p.limits, p.plan(), p.Seed, p.labels)
 	} else {
 		p.labels = csr.Convert[int32](p.Initial)
-		err = solver.Improve(ctx, &p.graph, p.limits, p.plan(len(p.limits)), p.Seed, p.labels)
+		err = solver.Improve(ctx, &p.graph, p.limits, p.plan(), p.Seed, p.labels)
 	}
 	return solver.Cut(), csr.IsInteger[W](), err
 }
 
-func (p *partitioner[W]) plan(k int) *multilevel.Plan {
+func (p *partitioner[W]) plan() *multilevel.Plan {
+	k := len(p.limits)
 	switch {
 	case p.NoRefine:
 		return multilevel.Unrefined(k)

@@ -45,22 +45,26 @@ const manyParts = 16
 
 // Default returns the plan for k parts at default effort.
 func Default(k int) *Plan {
-	plan := &Plan{
-		Growth: 9, Ball: 5, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 4,
-		Forks:  []Fork{{Shrink: 8, Tries: 2}},
-		Refine: fm.Effort{Rounds: 4, MinGain: 0.01, MinPull: 0.3, Patience: 50, Waste: 0.5},
-		Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
-	}
 	if k == 2 {
-		return plan
+		return &Plan{
+			Growth: 14, Ball: 7, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 3,
+			Forks:  []Fork{{Shrink: 14, Tries: 2}},
+			Refine: fm.Effort{Rounds: 4, MinGain: 0.015, MinPull: 0.3, Patience: 50, Waste: 0.35},
+			Polish: fm.Effort{Rounds: 1, Patience: 15, Waste: 0.5},
+		}
 	}
-	halves := *plan
-	halves.Forks, halves.Starts, halves.Coarsest, halves.Refine.Rounds = nil, 2, 50, 2
-	plan.Halves, plan.Coarsest, plan.Growth, plan.Forks = &halves, 25, 12, nil
-	plan.Refine.Waste = 0.8
+	plan := &Plan{
+		Growth: 12, Ball: 5, Coarsest: 25, Heaviest: 1.3, Relax: 0.5,
+		Refine: fm.Effort{Rounds: 4, MinGain: 0.01, MinPull: 0.3, Patience: 50, Waste: 0.8},
+		Halves: &Plan{
+			Growth: 9, Coarsest: 50, Heaviest: 1.3, Relax: 0.5, Starts: 2,
+			Refine: fm.Effort{Rounds: 2, MinGain: 0.01, MinPull: 0.3, Patience: 50, Waste: 0.5},
+			Polish: fm.Effort{Rounds: 2, Patience: 15, Waste: 0.5},
+		},
+	}
 	if k <= manyParts {
 		plan.Forks = []Fork{{Shrink: 16, Tries: 2}}
-		plan.Refine.Waste = 0.3
+		plan.Refine.MinGain, plan.Refine.Waste = 0.015, 0.3
 	}
 	return plan
 }
@@ -81,6 +85,7 @@ func Strong(k int) *Plan {
 	plan.Ball, plan.Growth, plan.Rivals = 0, 9, 1
 	plan.Forks = []Fork{{Shrink: 1, Tries: 2}, {Shrink: 12, Tries: 4}}
 	if k == 2 {
+		plan.Starts, plan.Polish.Rounds = 4, 2
 		plan.Forks = []Fork{{Shrink: 1, Tries: 2}, {Shrink: 3, Tries: 2}, {Shrink: 4, Tries: 2}}
 	}
 	return plan

@@ -82,12 +82,6 @@ func meanWeight[W csr.Weight](g *csr.Graph[W]) float64 {
 	return float64(g.TotalWeight) / float64(max(g.Len(), 1))
 }
 
-// Bisect labels the vertices of g 0 or 1 at default effort, keeping the sides
-// within their limits as far as it can.
-func (s *Solver[W]) Bisect(ctx context.Context, g *csr.Graph[W], limits [2]int64, seed uint64, labels []int32) error {
-	return s.Partition(ctx, g, limits[:], Default(2), seed, labels)
-}
-
 // Partition labels the vertices of g with len(limits) parts, keeping each
 // within its limit as far as it can. Parts may be left empty: see [Settle].
 func (s *Solver[W]) Partition(ctx context.Context, g *csr.Graph[W], limits []int64, plan *Plan, seed uint64, labels []int32) error {

@@ -57,5 +57,5 @@ func run(ctx context.Context, model string, validation bool) (err error) {
 		return err
 	}
 	timings.report()
-	return nil
+	return reportFullGraphs(ctx)
 }
