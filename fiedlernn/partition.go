@@ -143,9 +143,6 @@ func (p *partitioner[W]) run(ctx context.Context) (cut float64, counted bool, er
 	case p.Method != Multilevel:
 		return 0, false, p.bisectRecursively(ctx)
 	}
-	if p.Threads > 1 {
-		multilevel.PreloadNetwork()
-	}
 	solver := &p.worker(0).solver
 	solver.Threads, solver.Progress = p.Threads, p.Progress
 	if p.Initial == nil {

@@ -72,7 +72,10 @@ func ReadNetwork(r io.Reader) (*Network, error) {
 }
 
 // Save writes the weights as a safetensors file.
-func (n *Network) Save(path string) error { return atomicfile.Write(path, n.weights().Encode) }
+func (n *Network) Save(path string) error { return atomicfile.Write(path, n.Write) }
+
+// Write is [Network.Save] to a stream.
+func (n *Network) Write(w io.Writer) error { return n.weights().Encode(w) }
 
 // Parameters returns the number of weights.
 func (n *Network) Parameters() int { return (len(n.weights().Cut) + 2) * vec.Lanes * vec.Lanes }

@@ -150,8 +150,11 @@ func TestCancel(t *testing.T) {
 
 func TestModelFiles(t *testing.T) {
 	var file bytes.Buffer
-	if err := Default().Encode(&file); err != nil || !bytes.Equal(file.Bytes(), embedded) || len(embedded) > 100_000 {
-		t.Errorf("the %d embedded bytes do not survive a round trip: %v", len(embedded), err)
+	if err := Default().Encode(&file); err != nil || !reflect.DeepEqual(must(Decode(file.Bytes())), Default()) {
+		t.Errorf("the built-in model does not survive a round trip: %v", err)
+	}
+	if !bytes.Equal(must(Default().Bare()), embedded) || len(embedded) > 100_000 {
+		t.Errorf("the %d embedded bytes do not survive a round trip", len(embedded))
 	}
 	stored := must(Decode(must(os.ReadFile("testdata/version1.safetensors"))))
 	want := &Model{Cut: make([]vec.Matrix, 1), Smoothing: 3}
@@ -159,7 +162,7 @@ func TestModelFiles(t *testing.T) {
 	if !reflect.DeepEqual(stored, want) {
 		t.Errorf("version 1 reads as %+v", stored)
 	}
-	if _, err := Decode(embedded[:len(embedded)-4]); err == nil {
+	if _, err := Decode(file.Bytes()[:file.Len()-4]); err == nil {
 		t.Error("a truncated file was read")
 	}
 }

@@ -1,10 +1,8 @@
 package graphnet
 
 import (
-	_ "embed"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/fiedlernn/fiedlernn/internal/vec"
 	"github.com/fiedlernn/fiedlernn/internal/weights"
@@ -22,20 +20,6 @@ type header struct {
 	Layers    int `json:"layers"`
 	Smoothing int `json:"smoothing,omitempty"`
 }
-
-// embedded is written by internal/cmd/trainnet.
-//
-//go:embed network.safetensors
-var embedded []byte
-
-// Default returns the model that ships with the package.
-var Default = sync.OnceValue(func() *Model {
-	m, err := Decode(embedded)
-	if err != nil {
-		panic("the embedded graph network is damaged: " + err.Error())
-	}
-	return m
-})
 
 // CheckShape refuses a depth or a smoothing that no model may have.
 func CheckShape(layers, smoothing int) error {

@@ -2,7 +2,6 @@ package multilevel
 
 import (
 	"context"
-	"sync"
 
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/graphnet"
@@ -23,10 +22,6 @@ func (n *Network[W]) Score(ctx context.Context, g *csr.Graph[W], share float64, 
 func (n *Network[W]) Split(g *csr.Graph[W], rank int, target float64, labels []int32) {
 	split.Median(g, n.workspace.Candidate(rank), target, labels)
 }
-
-// PreloadNetwork decodes the embedded network on another core, the first time
-// that it is called. That takes as long as coarsening a small graph does.
-var PreloadNetwork = sync.OnceFunc(func() { go graphnet.Default() })
 
 // NewNetworkStart returns starts from the embedded network. One run of it gives
 // several, which are tried best first.

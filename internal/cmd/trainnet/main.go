@@ -3,13 +3,18 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"flag"
+	"io"
 	"log"
 	"os"
 	"os/signal"
 
+	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/train"
+	"github.com/fiedlernn/fiedlernn/internal/atomicfile"
+	"github.com/fiedlernn/fiedlernn/internal/graphnet"
 )
 
 func main() {
@@ -22,7 +27,7 @@ func main() {
 func run() error {
 	config := train.NetworkRecipe()
 	var options train.NetworkOptions
-	output := flag.String("o", "internal/graphnet/network.safetensors", "the file to write")
+	output := flag.String("o", "", "write a model file here, and leave the built-in weights alone")
 	flag.StringVar(&options.Checkpoint, "checkpoint", "", "a file to save to and resume from")
 	flag.IntVar(&config.Layers, "layers", config.Layers, "depth of the cut head")
 	flag.IntVar(&config.Graphs, "graphs", config.Graphs, "number of training graphs")
@@ -40,5 +45,28 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	return network.Save(*output)
+	if *output != "" {
+		return network.Save(*output)
+	}
+	return embed(network)
+}
+
+// embed replaces the built-in weights.
+func embed(network *neural.Network) error {
+	var file bytes.Buffer
+	if err := network.Write(&file); err != nil {
+		return err
+	}
+	model, err := graphnet.Decode(file.Bytes())
+	if err != nil {
+		return err
+	}
+	bare, err := model.Bare()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write("internal/graphnet/network.f32", func(w io.Writer) error {
+		_, err := w.Write(bare)
+		return err
+	})
 }
