@@ -64,7 +64,7 @@ func Default(k int) *Plan {
 	}
 	if k <= manyParts {
 		plan.Forks = []Fork{{Shrink: 16, Tries: 2}}
-		plan.Refine.MinGain, plan.Refine.Waste = 0.015, 0.3
+		plan.Refine.MinGain, plan.Refine.Waste = 0.015, 0.2
 	}
 	return plan
 }
