@@ -27,6 +27,13 @@ var ErrInfeasible = balance.ErrInfeasible
 // maxThreads bounds the memory that a careless thread count can ask for.
 const maxThreads = 256
 
+// A job of less work, counted in entries of the graph, is over in about two
+// milliseconds. Waking a second core would cost it more than that core saves.
+const (
+	workForThreads = 100_000
+	workPerPart    = 4_000
+)
+
 // Result is a partition.
 type Result struct {
 	// Labels holds the part of each vertex, from 0 to k−1.
@@ -145,6 +152,9 @@ func (p *partitioner[W]) run(ctx context.Context) (cut float64, counted bool, er
 	}
 	solver := &p.worker(0).solver
 	solver.Threads, solver.Progress = p.Threads, p.Progress
+	if p.Effort != Strong && len(p.graph.Neighbors)+workPerPart*len(p.limits) < workForThreads {
+		solver.Threads = 1
+	}
 	if p.Initial == nil {
 		err = solver.Partition(ctx, &p.graph, p.limits, p.plan(), p.Seed, p.labels)
 	} else {

@@ -173,7 +173,7 @@ func TestThreadsDoNotChangeLabels(t *testing.T) {
 	for name, g := range map[string]*graph.Graph{
 		"grid":      generate.Grid2D(32, 32),
 		"mesh":      generate.Mesh3D.Graph(20_000, 1),
-		"power law": generate.PowerLaw.Graph(6_000, 1),
+		"power law": generate.PowerLaw.Graph(12_000, 1),
 	} {
 		for _, k := range []int{2, 8} {
 			for _, effort := range []fiedlernn.Effort{fiedlernn.Default, fiedlernn.Strong} {

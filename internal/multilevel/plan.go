@@ -48,7 +48,7 @@ func Default(k int) *Plan {
 	if k == 2 {
 		return &Plan{
 			Growth: 14, Ball: 7, Coarsest: 30, Heaviest: 1.3, Relax: 0.5, Starts: 3,
-			Forks:  []Fork{{Shrink: 14, Tries: 2}},
+			Forks:  []Fork{{Shrink: 40, Tries: 2}},
 			Refine: fm.Effort{Rounds: 4, MinGain: 0.015, MinPull: 0.3, Patience: 50, Waste: 0.35},
 			Polish: fm.Effort{Rounds: 1, Patience: 15, Waste: 0.5},
 		}
