@@ -171,6 +171,8 @@ func (p *partitioner[W]) plan() *multilevel.Plan {
 		return multilevel.Unrefined(k)
 	case p.Effort == Strong:
 		return multilevel.Strong(k)
+	case k == 2 && p.Initial == nil && p.graph.Len() <= multilevel.DirectSize:
+		return multilevel.Direct()
 	}
 	return multilevel.Default(k)
 }

@@ -69,6 +69,17 @@ func Default(k int) *Plan {
 	return plan
 }
 
+// DirectSize is the most vertices for which [Direct] is the better plan.
+const DirectSize = 300
+
+// Direct returns the plan that bisects a small graph as it is. The network
+// scores such a graph as quickly as it could be coarsened, and sees all of it.
+func Direct() *Plan {
+	plan := Default(2)
+	plan.Coarsest, plan.Forks, plan.Polish.Rounds = DirectSize/2, nil, 2
+	return plan
+}
+
 // Unrefined returns the plan that balances the starts and does no more.
 func Unrefined(k int) *Plan {
 	plan := Default(k)

@@ -142,7 +142,7 @@ func (b *bench) race(ctx context.Context, in input, k int) (ours, theirs usage, 
 		return ours, theirs, err
 	}
 	ours.cut = report.Cut
-	theirs.cut, err = peer.GpmetisFigure(theirs.Output, "Edgecut:")
+	theirs.cut, err = peer.Figure(theirs.Output, "Edgecut:")
 	return ours, theirs, err
 }
 

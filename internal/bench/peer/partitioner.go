@@ -54,7 +54,7 @@ func runPartitioner(ctx context.Context, g *graph.Graph, name, timeLabel string,
 	if err != nil {
 		return p, fmt.Errorf("%s: %w: %s", name, err, output)
 	}
-	if p.Seconds, err = GpmetisFigure(string(output), timeLabel); err != nil {
+	if p.Seconds, err = Figure(string(output), timeLabel); err != nil {
 		return p, err
 	}
 	p.Labels, err = graphio.ReadLabels(labels, g.NumVertices(), nil)

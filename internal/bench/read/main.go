@@ -203,7 +203,7 @@ func (b *bench) timeRival(ctx context.Context, r rival, path string) (seconds fl
 		if err != nil {
 			return 0, err
 		}
-		return peer.GpmetisFigure(string(output), "I/O:")
+		return peer.Figure(string(output), "I/O:")
 	}
 	return math.Inf(1), nil
 }
