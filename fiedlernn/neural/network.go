@@ -109,17 +109,23 @@ func (n *Network) begin(ctx context.Context, g *graph.Graph) (*networkCall, erro
 	return call, nil
 }
 
-// Score returns a number per vertex whose median by vertex weight splits g with
-// a small cut. It is trained on the cut, and is not an eigenvector.
-func (n *Network) Score(ctx context.Context, g *graph.Graph) ([]float64, error) {
+// scoreHalves begins a call, and scores g for a cut into halves.
+func (n *Network) scoreHalves(ctx context.Context, g *graph.Graph) (*networkCall, error) {
 	call, err := n.begin(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	defer networkCalls.Put(call)
-	if err := call.Score(ctx, &call.graph, 0.5, 0); err != nil {
+	return call, call.Score(ctx, &call.graph, 0.5, 0)
+}
+
+// Score returns a number per vertex whose median by vertex weight splits g with
+// a small cut. It is trained on the cut, and is not an eigenvector.
+func (n *Network) Score(ctx context.Context, g *graph.Graph) ([]float64, error) {
+	call, err := n.scoreHalves(ctx, g)
+	if err != nil {
 		return nil, err
 	}
+	defer networkCalls.Put(call)
 	scores := make([]float64, g.NumVertices())
 	for v, score := range call.Candidate(0) {
 		scores[v] = float64(score)
@@ -131,21 +137,14 @@ func (n *Network) Score(ctx context.Context, g *graph.Graph) ([]float64, error) 
 // 0 and 1. It does not refine them. Where vertex weights are very unequal the
 // halves may be too; fiedlernn.Partition guarantees a balance.
 func (n *Network) Bisect(ctx context.Context, g *graph.Graph) ([]int, error) {
-	call, err := n.begin(ctx, g)
+	call, err := n.scoreHalves(ctx, g)
 	if err != nil {
 		return nil, err
 	}
 	defer networkCalls.Put(call)
-	if err := call.Score(ctx, &call.graph, 0.5, 0); err != nil {
-		return nil, err
-	}
 	call.sides = csr.Resize(call.sides, g.NumVertices())
 	split.Median(&call.graph, call.Candidate(0), float64(call.graph.TotalWeight)/2, call.sides)
-	labels := make([]int, len(call.sides))
-	for v, side := range call.sides {
-		labels[v] = int(side)
-	}
-	return labels, nil
+	return csr.Convert[int](call.sides), nil
 }
 
 // Estimate approximates the Fiedler vector of g, at an arbitrary length and

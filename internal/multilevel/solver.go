@@ -108,12 +108,10 @@ func (s *Solver[W]) Improve(ctx context.Context, g *csr.Graph[W], limits []int64
 // Cut returns the cut of the latest partition, as FM has kept count of it.
 func (s *Solver[W]) Cut() float64 { return s.best.cut }
 
-// cycle makes the remaining passes as V-cycles from labels, and keeps each that does no harm.
+// cycle makes the remaining passes as V-cycles from labels, and keeps each that
+// does no harm.
 func (s *Solver[W]) cycle(ctx context.Context, p problem[W], best outcome, labels []int32) error {
 	s.best = best
-	if s.pass == s.passes {
-		return nil
-	}
 	for ; s.pass < s.passes; s.pass++ {
 		p.seed = derive(p.seed, 0)
 		var err error
