@@ -14,7 +14,7 @@ PAPER := 01 02 03 04 05 06
 TUNING := 07 08 09 10
 VISION := 11 12 13
 SIZE ?= full
-SUITES ?= $(filter-out peer,$(notdir $(patsubst %/,%,$(wildcard internal/bench/*/))))
+SUITES ?= $(notdir $(wildcard internal/bench/*))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 # A golangci-lint on the PATH serves if it is this version and can read Go 1.27.
@@ -23,7 +23,7 @@ LINT := $(if $(findstring $(LINT_VERSION) built with go1.27,$(shell golangci-lin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup paper lab vision notebooks refresh studies vision-studies data network \
+.PHONY: help install setup paper lab vision notebooks refresh studies vision-studies data network \
 	test race check lint variants check-notebooks browser-test gpu-check bench dist release-check clean
 
 help: ## List these targets
@@ -35,6 +35,9 @@ paper: ## Rebuild the first paper's figures and tables in out/, and print a scor
 
 lab: ## Open the notebooks in JupyterLab; ARGS go to it
 	@$(NOTEBOOKS) lab $(ARGS)
+
+install: ## Install the command where `go install` puts it
+	go install ./cmd/fiedlernn
 
 vision: ## Run VN-Solver's notebooks into out/
 	@$(NOTEBOOKS) run -size $(SIZE) $(VISION)

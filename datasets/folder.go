@@ -8,14 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
 	"github.com/fiedlernn/fiedlernn/internal/suitesparse"
 )
-
-// graphExtensions are those of the files that are taken for graphs.
-var graphExtensions = strings.Fields(".mtx .mm .graph .mgraph .metis .chaco .edges .edgelist .el .csv .tsv .txt .snap .konect .dimacs .col .clq .g6 .graph6")
 
 // listFolder tells a data folder from a user's by its SuiteSparse subfolder.
 func listFolder(ctx context.Context, folder string) (Collection, error) {
@@ -117,7 +114,7 @@ func graphName(file string) (string, bool) {
 	switch {
 	case strings.HasPrefix(base, "readme"), strings.HasPrefix(base, "license"), base == suitesparse.IndexFile:
 		return "", false
-	case slices.Contains(graphExtensions, strings.ToLower(extension)):
+	case graphio.FormatOf(file) != "" || strings.EqualFold(extension, ".txt"):
 		return strings.TrimSuffix(file, extension), true
 	}
 	return file, strings.HasPrefix(base, "out.") // as KONECT names its files

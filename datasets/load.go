@@ -32,7 +32,7 @@ func Load(ctx context.Context, options Options) (*Corpus, error) {
 		return nil, err
 	}
 	if len(matrices.Matrices) == 0 {
-		return nil, fmt.Errorf("%s holds no graph files: their names end in one of %v, with or without .gz", options.Folder, graphExtensions)
+		return nil, fmt.Errorf("%s holds no graph files: their names end in .mtx, .graph, .csv, .txt or the like, with or without .gz", options.Folder)
 	}
 	path, err := cachePath(ctx, matrices, options)
 	if err != nil {

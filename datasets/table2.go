@@ -54,10 +54,7 @@ func listTable2(ctx context.Context, folder string) (Collection, error) {
 // inTable2 recognizes a matrix of Table II by its name or by its published
 // figures, and so also a renamed or renumbered copy with no original at hand.
 func inTable2(name string, g *graph.Graph) bool {
-	profile := suitesparse.Profile{Vertices: g.NumVertices(), Edges: g.NumEdges(), MinDegree: g.NumVertices()}
-	for v := range profile.Vertices {
-		profile.MaxDegree, profile.MinDegree = max(profile.MaxDegree, g.Degree(v)), min(profile.MinDegree, g.Degree(v))
-	}
+	profile := suitesparse.ProfileOf(g)
 	return slices.ContainsFunc(suitesparse.Table2, func(row suitesparse.Published) bool {
 		return row.Name == path.Base(name) || row.Profile == profile
 	})

@@ -36,10 +36,7 @@ func (p *partitioner[W]) bisectRecursively(ctx context.Context) error {
 		case Paper:
 			return p.bisectAsInPaper(ctx, task)
 		}
-		if err := bisectByFiedler(ctx, task); err != nil {
-			return err
-		}
-		return p.refine(ctx, task)
+		return p.bisectSpectrally(ctx, task)
 	})
 }
 
@@ -71,8 +68,8 @@ func (p *partitioner[W]) bisectByNetwork(ctx context.Context, task split.Task[W]
 	return nil
 }
 
-// strongCycles is how many more V-cycles strong effort gives a split.
-const strongCycles = 4
+// The V-cycles that improve a given partition, and a split at strong effort.
+const usualCycles, strongCycles = 2, 6
 
 func (p *partitioner[W]) refine(ctx context.Context, task split.Task[W]) error {
 	if p.NoRefine {
@@ -81,9 +78,9 @@ func (p *partitioner[W]) refine(ctx context.Context, task split.Task[W]) error {
 	solver := &p.worker(task.Worker).solver
 	solver.Threads = task.Threads
 	// A split of the full graph is rough, so it always gets the thorough FM.
-	plan := multilevel.Strong(2)
+	plan, cycles := multilevel.Strong(2), usualCycles
 	if p.Effort == Strong {
-		plan.Cycles = strongCycles
+		cycles = strongCycles
 	}
-	return solver.Improve(ctx, task.Graph, task.Limits[:], plan, p.Seed, task.Labels)
+	return solver.Improve(ctx, task.Graph, task.Limits[:], plan, cycles, p.Seed, task.Labels)
 }

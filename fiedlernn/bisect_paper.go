@@ -6,8 +6,7 @@ import (
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/coarsen"
-	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
-	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/fm"
 	"github.com/fiedlernn/fiedlernn/internal/split"
@@ -18,7 +17,7 @@ import (
 func (p *partitioner[W]) bisectAsInPaper(ctx context.Context, task split.Task[W]) error {
 	if task.Graph.Len() < p.Model.Size() {
 		p.usedEigh.Store(true)
-		if err := bisectByFiedler(ctx, task); err != nil || p.NoRefine {
+		if err := bisectByFiedler(task, spectral.Eigh); err != nil || p.NoRefine {
 			return err
 		}
 		return converge(ctx, task.Graph, task.Limits, task.Labels)
@@ -31,7 +30,7 @@ func (p *partitioner[W]) bisectAsInPaper(ctx context.Context, task split.Task[W]
 	if err != nil {
 		return err
 	}
-	vector, err := p.predict(ctx, coarse.Graph)
+	vector, err := p.Model.Estimate(coarse.Graph)
 	if err != nil {
 		return err
 	}
@@ -58,19 +57,6 @@ func (p *partitioner[W]) bisectAsInPaper(ctx context.Context, task split.Task[W]
 		task.Labels[v] = labels[group]
 	}
 	return nil
-}
-
-// predict runs the model on a graph of its size, in the order it was trained on.
-func (p *partitioner[W]) predict(ctx context.Context, g *graph.Graph) ([]float64, error) {
-	method, err := order.ParseMethod(p.Model.Spec().Reordering)
-	if err != nil {
-		return nil, err
-	}
-	sequence, err := order.Compute(ctx, g, method, order.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return p.Model.Estimate(g, sequence)
 }
 
 // converge runs full FM passes until one gains nothing.

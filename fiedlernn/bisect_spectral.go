@@ -6,14 +6,26 @@ import (
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/split"
 )
 
+func (p *partitioner[W]) bisectSpectrally(ctx context.Context, task split.Task[W]) error {
+	err := bisectByFiedler(task, func(g *graph.Graph) (spectral.Pair, error) {
+		f, err := Fiedler(ctx, g, FiedlerOptions{Threads: task.Threads})
+		return spectral.Pair(f), err
+	})
+	if err != nil {
+		return err
+	}
+	return p.refine(ctx, task)
+}
+
 // bisectByFiedler splits at the median of the exact Fiedler vector. That of a
 // disconnected graph only tells components apart, so they go to a side whole,
 // but for one that is split by its own vector.
-func bisectByFiedler[W csr.Weight](ctx context.Context, task split.Task[W]) error {
+func bisectByFiedler[W csr.Weight](task split.Task[W], solve func(*graph.Graph) (spectral.Pair, error)) error {
 	g, err := task.Graph.Export()
 	if err != nil {
 		return err
@@ -23,7 +35,7 @@ func bisectByFiedler[W csr.Weight](ctx context.Context, task split.Task[W]) erro
 		if g, err = g.Subgraph(straddler); err != nil {
 			return err
 		}
-		f, err := Fiedler(ctx, g, FiedlerOptions{Threads: task.Threads})
+		f, err := solve(g)
 		if err != nil {
 			return err
 		}

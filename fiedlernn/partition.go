@@ -159,7 +159,7 @@ func (p *partitioner[W]) run(ctx context.Context) (cut float64, counted bool, er
 		err = solver.Partition(ctx, &p.graph, p.limits, p.plan(), p.Seed, p.labels)
 	} else {
 		p.labels = csr.Convert[int32](p.Initial)
-		err = solver.Improve(ctx, &p.graph, p.limits, p.plan(), p.Seed, p.labels)
+		err = solver.Improve(ctx, &p.graph, p.limits, p.plan(), usualCycles, p.Seed, p.labels)
 	}
 	return solver.Cut(), csr.IsInteger[W](), err
 }

@@ -19,7 +19,7 @@ import (
 // one entry per vertex.
 type Drawing struct {
 	Title string
-	// Coordinates places the vertices. Nil means [Layout] with seed 0.
+	// Coordinates places the vertices. Nil means [Layout] with its defaults.
 	Coordinates [][2]float64
 	// Labels colors the vertices by part, and brings out the cut edges. With more
 	// parts than colors, neighboring parts get different ones where they can.
@@ -51,7 +51,7 @@ func Graph(g *graph.Graph, d Drawing) *Figure {
 	d.Labels, d.Values, d.Names, d.Marked = slices.Clone(d.Labels), slices.Clone(d.Values), slices.Clone(d.Names), slices.Clone(d.Marked)
 	if d.Coordinates = slices.Clone(d.Coordinates); d.Coordinates == nil {
 		var err error
-		if d.Coordinates, err = Layout(context.Background(), g, 0); err != nil {
+		if d.Coordinates, err = Layout(context.Background(), g, LayoutOptions{}); err != nil {
 			return failed(err)
 		}
 	}

@@ -38,7 +38,7 @@ func TestLayoutUnfoldsAGrid(t *testing.T) {
 	const width, height = 24, 16
 	g, order := generate.Grid2D(width, height).Shuffle(1)
 	at := make([][2]float64, len(order))
-	for v, place := range must(Layout(t.Context(), g, 0)) {
+	for v, place := range must(Layout(t.Context(), g, LayoutOptions{})) {
 		at[order[v]] = place
 	}
 	turns := map[bool]int{}
@@ -55,7 +55,7 @@ func TestLayoutUnfoldsAGrid(t *testing.T) {
 
 func TestLayoutKeepsComponentsApart(t *testing.T) {
 	g := generate.Union(generate.Path(2), generate.Grid2D(6, 6), generate.Empty(3), generate.Star(30), generate.Complete(5))
-	at := must(Layout(t.Context(), g, 0))
+	at := must(Layout(t.Context(), g, LayoutOptions{}))
 	var boxes []bounds
 	for _, vertices := range components(g) {
 		var points [][2]float64
@@ -74,9 +74,9 @@ func TestLayoutKeepsComponentsApart(t *testing.T) {
 
 func TestLayoutDependsOnTheSeedAlone(t *testing.T) {
 	g := generate.Road.Graph(700, 1)
-	first := must(Layout(t.Context(), g, 1))
+	first := must(Layout(t.Context(), g, LayoutOptions{Seed: 1}))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if !slices.Equal(first, must(Layout(t.Context(), g, 1))) || slices.Equal(first, must(Layout(t.Context(), g, 2))) {
+	if !slices.Equal(first, must(Layout(t.Context(), g, LayoutOptions{Seed: 1}))) || slices.Equal(first, must(Layout(t.Context(), g, LayoutOptions{Seed: 2}))) {
 		t.Error("the layout changed with the threads, or not with the seed")
 	}
 }
@@ -84,8 +84,17 @@ func TestLayoutDependsOnTheSeedAlone(t *testing.T) {
 func TestLayoutStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Layout(ctx, generate.Grid2D(50, 50), 0); !errors.Is(err, context.Canceled) {
+	if _, err := Layout(ctx, generate.Grid2D(50, 50), LayoutOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLayoutReportsRisingProgress(t *testing.T) {
+	var heard []float64
+	g := generate.Union(generate.Grid2D(20, 20), generate.Cycle(200), generate.Empty(2))
+	must(Layout(t.Context(), g, LayoutOptions{Progress: func(done float64) { heard = append(heard, done) }}))
+	if len(heard) < 4 || !slices.IsSorted(heard) || heard[0] <= 0 || heard[len(heard)-1] != 1 {
+		t.Errorf("heard %v", heard)
 	}
 }
 
@@ -159,23 +168,5 @@ func TestThinKeepsASpike(t *testing.T) {
 	spiked := must(Lines(Axes{Rules: []Rule{{At: 1}}}, Series{Y: y}).SVG())
 	if bytes.Equal(flat, spiked) || len(spiked) > 200_000 {
 		t.Errorf("the spike is lost, or the SVG is large: %d bytes", len(spiked))
-	}
-}
-
-// BenchmarkMillionEdges lays out, draws and saves graphs of a million edges.
-func BenchmarkMillionEdges(b *testing.B) {
-	for name, g := range awkward(1_000_000) {
-		for kind, figure := range map[string]func() *Figure{
-			"graph": func() *Figure { return Graph(g, Drawing{Labels: halves(g)}) },
-			"spy":   func() *Figure { return Spy("", g) },
-		} {
-			b.Run(kind+"/"+name, func(b *testing.B) {
-				for b.Loop() {
-					if err := figure().Save(b.TempDir() + "/figure"); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
 	}
 }

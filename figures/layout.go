@@ -13,31 +13,47 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/forces"
 )
 
+// LayoutOptions tunes [Layout]. The zero value is the default.
+type LayoutOptions struct {
+	// Seed picks among equally likely layouts.
+	Seed uint64
+	// Progress, if set, hears the share of the work that is done, from 0 to 1.
+	Progress func(done float64)
+}
+
 // Layout places the vertices of g in the plane by a multilevel force-directed
 // method (Hu, "Efficient and high quality force-directed graph drawing", 2005).
 // Components are laid out apart and packed in rows, each in an area that
 // matches its size. Weights are ignored. One seed gives one layout.
-func Layout(ctx context.Context, g *graph.Graph, seed uint64) ([][2]float64, error) {
+func Layout(ctx context.Context, g *graph.Graph, options LayoutOptions) ([][2]float64, error) {
 	if g == nil {
 		return nil, errors.New("there is no graph to lay out")
 	}
 	n := g.NumVertices()
 	coordinates, place := make([][2]float64, n), make([]int32, n)
-	random := rand.New(rand.NewPCG(seed, 0))
+	random := rand.New(rand.NewPCG(options.Seed, 0))
 	var engine forces.Engine
 	var part csr.Graph[int32]
 	shelves := shelves{width: 1.25 * math.Sqrt(float64(n))}
+	placed := 0
 	for _, vertices := range components(g) {
+		if options.Progress != nil {
+			engine.Progress = func(done float64) { options.Progress((float64(placed) + done*float64(len(vertices))) / float64(n)) }
+		}
 		extract(g, vertices, place, &part)
 		points, err := engine.Layout(ctx, &part, float64(len(vertices))/float64(n), random)
 		if err != nil {
 			return nil, err
 		}
 		shelves.add(points)
+		placed += len(vertices)
 		for i, v := range vertices {
 			// Further digits would only lengthen the figure's CSV.
 			coordinates[v] = [2]float64{math.Round(points[i][0]*1e3) / 1e3, math.Round(points[i][1]*1e3) / 1e3}
 		}
+	}
+	if options.Progress != nil {
+		options.Progress(1)
 	}
 	return coordinates, nil
 }

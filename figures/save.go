@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image/png"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -61,11 +60,7 @@ func saveAll(base string, formats []format) error {
 		return err
 	}
 	for i, format := range formats {
-		err := atomicfile.Write(base+format.extension, func(w io.Writer) error {
-			_, err := w.Write(contents[i])
-			return err
-		})
-		if err != nil {
+		if err := atomicfile.WriteBytes(base+format.extension, contents[i]); err != nil {
 			return err
 		}
 	}

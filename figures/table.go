@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/fiedlernn/fiedlernn/internal/spreadsheet"
 )
 
 // notMeasured stands for NaN.
@@ -106,11 +108,10 @@ func csvCell(cell any) string {
 	case int:
 		return strconv.Itoa(v)
 	}
-	text := show(cell)
-	if start := strings.TrimLeft(text, " "); start != "" && strings.ContainsRune("=+-@\t\r", rune(start[0])) && !isNumber(cell) {
-		return "'" + text
+	if isNumber(cell) {
+		return show(cell)
 	}
-	return text
+	return spreadsheet.Text(show(cell))
 }
 
 // show gives a cell as a reader sees it: floats to four significant digits.

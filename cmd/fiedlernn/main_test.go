@@ -32,7 +32,7 @@ func writeGrid(script *testscript.TestScript, _ bool, args []string) {
 // writeModel is the script command "model FILE". Its MLP scores the 16 vertices
 // of any graph by their number.
 func writeModel(script *testscript.TestScript, _ bool, args []string) {
-	spec := neural.MLPSpec{Size: 16, Hidden: 1, Activation: neural.Tanh, Scaling: neural.Unscaled, Reordering: "natural"}
+	spec := neural.MLPSpec{Size: 16, Hidden: 1, Activation: neural.Tanh, Scaling: neural.Unscaled}
 	weights := neural.MLPWeights{Input: make([]float32, spec.Inputs()), Bias: []float32{1}}
 	for v := range spec.Size {
 		weights.Output = append(weights.Output, float32(v))

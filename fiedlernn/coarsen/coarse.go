@@ -21,18 +21,13 @@ type Coarse struct {
 
 // Interpolate gives each vertex of the larger graph its group's label. There
 // must be one label per coarse vertex.
-func (c *Coarse) Interpolate(labels []int) ([]int, error) { return interpolate(c, labels) }
-
-// InterpolateVector is [Coarse.Interpolate] for real values.
-func (c *Coarse) InterpolateVector(x []float64) ([]float64, error) { return interpolate(c, x) }
-
-func interpolate[T any](c *Coarse, values []T) ([]T, error) {
-	if len(values) != c.Graph.NumVertices() {
-		return nil, fmt.Errorf("%d values for a coarse graph of %d vertices", len(values), c.Graph.NumVertices())
+func (c *Coarse) Interpolate(labels []int) ([]int, error) {
+	if len(labels) != c.Graph.NumVertices() {
+		return nil, fmt.Errorf("%d labels for a coarse graph of %d vertices", len(labels), c.Graph.NumVertices())
 	}
-	fine := make([]T, len(c.Map))
+	fine := make([]int, len(c.Map))
 	for v, group := range c.Map {
-		fine[v] = values[group]
+		fine[v] = labels[group]
 	}
 	return fine, nil
 }

@@ -103,6 +103,9 @@ func TestLaplacianFormsAgree(t *testing.T) {
 	}
 	product := make([]float64, 4)
 	sparse.MulVec(product, []float64{1, 2, 4, 8})
+	if got := sparse.Rayleigh([]float64{0, 3, 0, 0}); got != sparse.At(1, 1) {
+		t.Errorf("the Rayleigh quotient of one vertex is %g, want its degree", got)
+	}
 	if !slices.Equal(product, []float64{-2, 1, 1, 0}) {
 		t.Errorf("L·x = %v", product)
 	}

@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -56,6 +57,14 @@ func (l *Laplacian) MulVec(dst, x []float64) {
 		}
 		dst[v] = sum
 	}
+}
+
+// Rayleigh returns xᵀLx / xᵀx, which is at least λ₂ if the entries of x add up
+// to zero, and equal to it for the Fiedler vector.
+func (l *Laplacian) Rayleigh(x []float64) float64 {
+	lx := make([]float64, len(x))
+	l.MulVec(lx, x)
+	return floats.Dot(x, lx) / floats.Dot(x, x)
 }
 
 // Dense returns L as a dense matrix, for 1 to [MaxDenseVertices] vertices.

@@ -41,6 +41,10 @@ func formatNamed(name string) Format {
 	return ""
 }
 
+// FormatOf returns the format that a file name's extension stands for, with or
+// without .gz, or "" if it stands for none.
+func FormatOf(path string) Format { return formatNamed(extension(path)) }
+
 // extension returns the lower-case extension under any .gz, without its dot.
 func extension(path string) string {
 	return strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")), ".")
@@ -55,7 +59,7 @@ func chooseFormat(wish Format, name string, in *input) (format Format, guessed b
 		}
 		return format, false, nil
 	}
-	byName := formatNamed(extension(name))
+	byName := FormatOf(name)
 	switch {
 	case in.hasHeader(startsBanner):
 		return MatrixMarket, false, nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/fiedlernn/fiedlernn/internal/spreadsheet"
 )
 
 // WriteLabels writes a label per line in vertex order, as gpmetis does. If
@@ -57,11 +59,10 @@ func appendName(line []byte, name string, csv bool) []byte {
 	return append(append(line, name...), separator...)
 }
 
-// asSpreadsheetText puts an apostrophe before a name that a spreadsheet would
-// run as a formula.
+// asSpreadsheetText leaves a number such as -1 as it is.
 func asSpreadsheetText(name string) string {
-	if strings.IndexAny(name, "=+-@\t\r") == 0 && !isNumber(name) {
-		return "'" + name
+	if text := spreadsheet.Text(name); text != name && !isNumber(name) {
+		return text
 	}
 	return name
 }

@@ -1,6 +1,7 @@
 package neural
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 	"github.com/fiedlernn/fiedlernn/internal/packed"
 )
 
@@ -95,29 +97,31 @@ func (m *MLP) String() string {
 // Estimate returns the network's Fiedler vector for the pattern of g, which has
 // [MLP.Size] vertices. Weights are ignored, as in training.
 //
-// The network reads g renumbered by order, which order.Compute gives for the
-// method that [MLPSpec.Reordering] names. A nil order keeps g's numbering, and
-// is an error unless that method is "natural". The result is always in g's own
-// numbering.
-func (m *MLP) Estimate(g *graph.Graph, order []int) ([]float64, error) {
+// The network reads g in the order of [MLPSpec.Reordering], and the result is in
+// g's own numbering.
+func (m *MLP) Estimate(g *graph.Graph) ([]float64, error) {
 	vector := make([]float64, m.spec.Size)
-	if err := m.EstimateInto(vector, g, order); err != nil {
+	if err := m.EstimateInto(vector, g); err != nil {
 		return nil, err
 	}
 	return vector, nil
 }
 
-// EstimateInto is [MLP.Estimate] into dst. It does not allocate.
-func (m *MLP) EstimateInto(dst []float64, g *graph.Graph, order []int) error {
+// EstimateInto is [MLP.Estimate] into dst. It allocates only to reorder.
+func (m *MLP) EstimateInto(dst []float64, g *graph.Graph) error {
 	if m.input == nil {
 		return errNoWeights
 	}
 	if len(dst) != m.spec.Size {
 		return fmt.Errorf("room for %d values, and the model gives %d", len(dst), m.spec.Size)
 	}
+	numbering, err := m.reorder(g)
+	if err != nil {
+		return err
+	}
 	w := m.workspaces.Get().(*mlpWorkspace)
 	defer m.workspaces.Put(w)
-	if err := w.start(m.spec, g, order); err != nil {
+	if err := w.start(m.spec, g, numbering); err != nil {
 		return err
 	}
 	copy(w.hidden, m.weights.Bias)
@@ -133,6 +137,15 @@ func (m *MLP) EstimateInto(dst []float64, g *graph.Graph, order []int) error {
 		dst[v] = float64(w.output[w.rank[v]])
 	}
 	return nil
+}
+
+// reorder returns nil to keep g's numbering, and leaves a graph of the wrong size
+// for the reader to refuse. One of the right size takes microseconds.
+func (m *MLP) reorder(g *graph.Graph) ([]int, error) {
+	if m.spec.Reordering == order.Natural || g == nil || g.NumVertices() != m.spec.Size {
+		return nil, nil
+	}
+	return order.Compute(context.Background(), g, m.spec.Reordering, order.Options{Threads: 1})
 }
 
 var errNoWeights = errors.New("the MLP has no weights: use LoadMLP or NewMLP")

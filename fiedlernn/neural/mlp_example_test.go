@@ -1,13 +1,11 @@
 package neural_test
 
 import (
-	"context"
 	"fmt"
 	"log"
 
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
-	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 )
 
 func ExampleMLP_Estimate() {
@@ -17,16 +15,7 @@ func ExampleMLP_Estimate() {
 	}
 	g := generate.Path(m.Size())
 
-	// The file says in which order the network reads a graph.
-	method, err := order.ParseMethod(m.Spec().Reordering)
-	if err != nil {
-		log.Fatal(err)
-	}
-	numbering, err := order.Compute(context.Background(), g, method, order.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	vector, err := m.Estimate(g, numbering)
+	vector, err := m.Estimate(g)
 	if err != nil {
 		log.Fatal(err)
 	}

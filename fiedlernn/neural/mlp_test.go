@@ -15,6 +15,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 	"github.com/fiedlernn/fiedlernn/internal/weights"
 )
 
@@ -36,7 +37,7 @@ func randomMLP(t testing.TB, spec MLPSpec) *MLP {
 }
 
 // denseEstimate is the definition of the network, in float64.
-func denseEstimate(m *MLP, g *graph.Graph, order []int) []float64 {
+func denseEstimate(m *MLP, g *graph.Graph, numbering []int) []float64 {
 	s, w, laplacian, largest := m.Spec(), m.Weights(), g.Pattern().Laplacian(), 1.0
 	for v := range s.Size {
 		largest = max(largest, laplacian.At(v, v))
@@ -44,9 +45,9 @@ func denseEstimate(m *MLP, g *graph.Graph, order []int) []float64 {
 	vector := make([]float64, s.Size)
 	for unit := range s.Hidden {
 		sum := float64(w.Bias[unit])
-		for i, u := range order {
+		for i, u := range numbering {
 			for j := i; j < s.Size; j++ {
-				v := order[j]
+				v := numbering[j]
 				if entry := laplacian.At(u, v); entry != 0 {
 					entry /= map[Scaling]float64{Unscaled: 1, MaxDegree: largest, Normalized: math.Sqrt(laplacian.At(u, u) * laplacian.At(v, v))}[s.Scaling]
 					sum += entry * float64(w.Input[s.Index(j, i)*s.Hidden+unit])
@@ -54,7 +55,7 @@ func denseEstimate(m *MLP, g *graph.Graph, order []int) []float64 {
 			}
 		}
 		active := map[Activation]float64{Tanh: math.Tanh(sum), ReLU: max(sum, 0), Sigmoid: 1 / (1 + math.Exp(-sum))}[s.Activation]
-		for place, v := range order {
+		for place, v := range numbering {
 			vector[v] += active * float64(w.Output[unit*s.Size+place])
 		}
 	}
@@ -66,11 +67,11 @@ func TestMLPMatchesItsDefinition(t *testing.T) {
 	for _, activation := range []Activation{Tanh, ReLU, Sigmoid} {
 		for _, scaling := range []Scaling{Unscaled, MaxDegree, Normalized} {
 			for _, n := range []int{2, 19, 70} {
-				m := randomMLP(t, MLPSpec{n, 5 + random.IntN(15), activation, scaling, "rcm"})
+				m := randomMLP(t, MLPSpec{n, 5 + random.IntN(15), activation, scaling, order.RCM})
 				for _, g := range []*graph.Graph{generate.Empty(n), generate.Star(n), generate.Complete(n), generate.Random(n, n/2, 1)} {
-					order := random.Perm(n)
-					got, err := m.Estimate(g, order)
-					want := denseEstimate(m, g, order)
+					numbering, _ := order.Compute(t.Context(), g, order.RCM, order.Options{})
+					got, err := m.Estimate(g)
+					want := denseEstimate(m, g, numbering)
 					if err != nil || !(floats.Distance(got, want, 2) <= 1e-3*floats.Norm(want, 2)) {
 						t.Fatalf("%v on a %v: %v, %v, want %v", m, g, err, got, want)
 					}
@@ -82,11 +83,11 @@ func TestMLPMatchesItsDefinition(t *testing.T) {
 
 // Two saturated units whose large output weights differ in the fifth digit.
 func TestMLPStaysPreciseWhereTermsCancel(t *testing.T) {
-	m, err := NewMLP(MLPSpec{2, 2, Tanh, Unscaled, natural}, MLPWeights{make([]float32, 6), []float32{9, -9}, []float32{1, 0.30002, 1, 0.3}})
+	m, err := NewMLP(MLPSpec{2, 2, Tanh, Unscaled, order.Natural}, MLPWeights{make([]float32, 6), []float32{9, -9}, []float32{1, 0.30002, 1, 0.3}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := m.Estimate(generate.Path(2), nil); err != nil || !(math.Abs(got[1]/2e-5-1) < 0.01) {
+	if got, err := m.Estimate(generate.Path(2)); err != nil || !(math.Abs(got[1]/2e-5-1) < 0.01) {
 		t.Errorf("%v, %v, want 0 and 2e-5", got, err)
 	}
 }
@@ -115,9 +116,9 @@ func TestMLPTanh(t *testing.T) {
 }
 
 func TestMLPIgnoresWeightsAndSharesSafely(t *testing.T) {
-	m := randomMLP(t, MLPSpec{3, 8, Tanh, Normalized, natural})
+	m := randomMLP(t, MLPSpec{3, 8, Tanh, Normalized, order.Natural})
 	weighted, _ := graph.FromWeightedEdges(3, []graph.Edge{{U: 0, V: 1, Weight: 9}, {U: 1, V: 2, Weight: 0.1}})
-	want, err := m.Estimate(generate.Path(3), nil)
+	want, err := m.Estimate(generate.Path(3))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,8 +126,8 @@ func TestMLPIgnoresWeightsAndSharesSafely(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			for range 200 {
-				_, _ = m.Estimate(generate.Complete(3), nil)
-				if got, _ := m.Estimate(weighted, nil); !slices.Equal(got, want) {
+				_, _ = m.Estimate(generate.Complete(3))
+				if got, _ := m.Estimate(weighted); !slices.Equal(got, want) {
 					t.Errorf("%v, want %v", got, want)
 					return
 				}
@@ -137,9 +138,9 @@ func TestMLPIgnoresWeightsAndSharesSafely(t *testing.T) {
 }
 
 func TestMLPDoesNotAllocate(t *testing.T) {
-	m, g, dst := randomMLP(t, MLPSpec{128, 32, Tanh, Unscaled, natural}), generate.Complete(128), make([]float64, 128)
+	m, g, dst := randomMLP(t, MLPSpec{128, 32, Tanh, Unscaled, order.Natural}), generate.Complete(128), make([]float64, 128)
 	if allocations := testing.AllocsPerRun(100, func() {
-		if err := m.EstimateInto(dst, g, nil); err != nil {
+		if err := m.EstimateInto(dst, g); err != nil {
 			t.Fatal(err)
 		}
 	}); allocations != 0 {
@@ -148,25 +149,26 @@ func TestMLPDoesNotAllocate(t *testing.T) {
 }
 
 func TestMLPRefusesBadInput(t *testing.T) {
-	m, g, dst := randomMLP(t, MLPSpec{3, 2, ReLU, Unscaled, "rcm"}), generate.Path(3), make([]float64, 3)
+	m, g, dst := randomMLP(t, MLPSpec{3, 2, ReLU, Unscaled, order.RCM}), generate.Path(3), make([]float64, 3)
 	build := func(w MLPWeights) error {
 		built, err := NewMLP(m.Spec(), w)
 		if err != nil {
 			return err
 		}
-		return built.EstimateInto(dst, g, []int{0, 1, 2})
+		return built.EstimateInto(dst, g)
 	}
+	fold := func(numbering ...int) error { return m.Spec().Fold(make([]float32, 6), g, numbering) }
 	w, nan := m.Weights(), []float32{float32(math.NaN())}
 	for want, err := range map[string]error{
-		"graph is nil":               m.EstimateInto(dst, nil, nil),
-		"4 vertices, and the model":  m.EstimateInto(dst, generate.Path(4), nil),
-		"rcm order, and no order":    m.EstimateInto(dst, g, nil),
-		"an order of 2":              m.EstimateInto(dst, g, []int{0, 1}),
-		"entry 2 is 1":               m.EstimateInto(dst, g, []int{0, 1, 1}),
-		"entry 0 is 3":               m.EstimateInto(dst, g, []int{3, 1, 2}),
-		"room for 2 values":          m.EstimateInto(dst[:2], g, nil),
+		"graph is nil":              m.EstimateInto(dst, nil),
+		"4 vertices, and the model": m.EstimateInto(dst, generate.Path(4)),
+
+		"a numbering of 2":           fold(0, 1),
+		"entry 2 is 1":               fold(0, 1, 1),
+		"entry 0 is 3":               fold(3, 1, 2),
+		"room for 2 values":          m.EstimateInto(dst[:2], g),
 		"room for 0 inputs":          m.Spec().Fold(nil, g, nil),
-		"no weights":                 new(MLP).EstimateInto(nil, g, nil),
+		"no weights":                 new(MLP).EstimateInto(nil, g),
 		"expected 12, 2 and 6":       build(MLPWeights{}),
 		"bias is not finite":         build(MLPWeights{w.Input, slices.Repeat(nan, 2), w.Output}),
 		"output layer: a weight":     build(MLPWeights{w.Input, w.Bias, slices.Repeat(nan, 6)}),
@@ -185,7 +187,7 @@ func TestMLPVersion1StillLoads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := randomMLP(t, MLPSpec{4, 3, Sigmoid, MaxDegree, "amd"})
+	want := randomMLP(t, MLPSpec{4, 3, Sigmoid, MaxDegree, order.AMD})
 	if m.Spec() != want.Spec() || !reflect.DeepEqual(m.Weights(), want.Weights()) {
 		t.Errorf("%v with %v", m, m.Weights())
 	}
@@ -229,10 +231,10 @@ func TestMLPFaultyFileIsRefusedByName(t *testing.T) {
 
 // FuzzAssembleMLP starts behind the checksum, which stops any mutated file.
 func FuzzAssembleMLP(f *testing.F) {
-	f.Add(3, 2, "tanh", "none", "natural", []byte{1, 2, 3})
-	f.Add(5, 17, "relu", "normalized", "nd", []byte{0x7f, 0xff, 0, 0x80})
-	f.Fuzz(func(t *testing.T, size, hidden int, activation, scaling, reordering string, exponents []byte) {
-		spec := MLPSpec{size, hidden, Activation(activation), Scaling(scaling), reordering}
+	f.Add(3, 2, "tanh", "none", int(order.Natural), []byte{1, 2, 3})
+	f.Add(5, 17, "relu", "normalized", int(order.ND), []byte{0x7f, 0xff, 0, 0x80})
+	f.Fuzz(func(t *testing.T, size, hidden int, activation, scaling string, reordering int, exponents []byte) {
+		spec := MLPSpec{size, hidden, Activation(activation), Scaling(scaling), order.Method(reordering)}
 		tensor := func(shape ...int) weights.Tensor {
 			count := 1
 			for axis := range shape {
@@ -249,8 +251,8 @@ func FuzzAssembleMLP(f *testing.F) {
 		if err != nil {
 			return
 		}
-		g, order := generate.Path(size).Shuffle(1)
-		if vector, err := m.Estimate(g, order); err == nil && (len(vector) != size || floats.HasNaN(vector)) {
+		g, _ := generate.Path(size).Shuffle(1)
+		if vector, err := m.Estimate(g); err == nil && (len(vector) != size || floats.HasNaN(vector)) {
 			t.Errorf("%v gives %v", m, vector)
 		}
 	})

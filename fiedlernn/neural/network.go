@@ -156,14 +156,5 @@ func (n *Network) Estimate(ctx context.Context, g *graph.Graph) ([]float64, erro
 		return nil, err
 	}
 	defer networkCalls.Put(call)
-	mass := slices.Repeat([]float64{1}, g.NumVertices())
-	rows, err := call.Estimate(ctx, &call.graph, mass)
-	if err != nil {
-		return nil, err
-	}
-	x := make([]float64, len(rows))
-	for v := range rows {
-		x[v] = float64(rows[v][0])
-	}
-	return x, nil
+	return call.Fiedler(ctx, &call.graph, slices.Repeat([]float64{1}, g.NumVertices()))
 }

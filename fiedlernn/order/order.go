@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/csr"
 )
 
 // Method is a way to order vertices.
@@ -37,15 +38,6 @@ var methodNames = []string{Natural: "natural", RCM: "rcm", ND: "nd", AMD: "amd"}
 // Methods lists every method.
 func Methods() []Method { return []Method{Natural, RCM, ND, AMD} }
 
-// ParseMethod returns the method that [Method.String] gives the name of.
-func ParseMethod(name string) (Method, error) {
-	at := slices.Index(methodNames, strings.ToLower(name))
-	if at < 0 {
-		return Natural, fmt.Errorf("unknown ordering %q: it must be one of %s", name, strings.Join(methodNames, ", "))
-	}
-	return Method(at), nil
-}
-
 // String returns "natural", "rcm", "nd" or "amd".
 func (m Method) String() string {
 	if m < 0 || int(m) >= len(methodNames) {
@@ -57,10 +49,14 @@ func (m Method) String() string {
 // MarshalText stores a method by its name.
 func (m Method) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 
-// UnmarshalText reads a method's name.
-func (m *Method) UnmarshalText(name []byte) (err error) {
-	*m, err = ParseMethod(string(name))
-	return err
+// UnmarshalText reads a method's name, in any case.
+func (m *Method) UnmarshalText(name []byte) error {
+	at := slices.Index(methodNames, strings.ToLower(string(name)))
+	if at < 0 {
+		return fmt.Errorf("unknown ordering %q: it must be one of %s", name, strings.Join(methodNames, ", "))
+	}
+	*m = Method(at)
+	return nil
 }
 
 // Options tunes [Compute]. The zero value is the default.
@@ -99,9 +95,5 @@ func Compute(ctx context.Context, g *graph.Graph, method Method, options Options
 	if watch.stopped(len(order)) {
 		return nil, ctx.Err()
 	}
-	wide := make([]int, len(order))
-	for i, v := range order {
-		wide[i] = int(v)
-	}
-	return wide, nil
+	return csr.Convert[int](order), nil
 }

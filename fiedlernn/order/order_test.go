@@ -210,7 +210,7 @@ func TestMethodsSurviveJSON(t *testing.T) {
 
 func TestBadInputIsRefused(t *testing.T) {
 	g := generate.Path(3)
-	if _, err := order.ParseMethod("colamd"); err == nil {
+	if err := new(order.Method).UnmarshalText([]byte("colamd")); err == nil {
 		t.Error("no error for an unknown name")
 	}
 	if _, err := order.Compute(t.Context(), g, 9, order.Options{}); err == nil {

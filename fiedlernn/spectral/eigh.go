@@ -1,27 +1,34 @@
 package spectral
 
 import (
+	"context"
 	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 )
 
-// Eigh returns the Fiedler pair of g from a full dense eigendecomposition. It
-// is the paper's baseline. It takes time cubic in the number of vertices, of
-// which there may be 2 to [graph.MaxDenseVertices].
+// Eigh returns the Fiedler pair of a small graph from a full dense
+// eigendecomposition. It is the paper's baseline. It takes time cubic in the
+// number of vertices, of which there may be 2 to [graph.MaxDenseVertices].
 func Eigh(g *graph.Graph) (Pair, error) {
-	pairs, err := Dense(g, Options{})
+	pairs, err := dense(g, Options{})
 	if err != nil {
 		return Pair{}, err
 	}
 	return pairs[0], nil
 }
 
-// Dense is [Eigh] for the first few pairs, in ascending order of value.
-func Dense(g *graph.Graph, options Options) ([]Pair, error) {
+// Dense is [Eigh] for the first few pairs, in ascending order of value. It
+// returns as soon as ctx is done, and the decomposition ends in the background.
+func Dense(ctx context.Context, g *graph.Graph, options Options) ([]Pair, error) {
+	return await.Value(ctx, func() ([]Pair, error) { return dense(g, options) })
+}
+
+func dense(g *graph.Graph, options Options) ([]Pair, error) {
 	p, err := newProblem(g, options)
 	if err != nil {
 		return nil, err

@@ -63,13 +63,9 @@ func Estimate(ctx context.Context, g *graph.Graph, options Options) (Pair, error
 	options.Count = 1
 	pairs, err := sparse(ctx, g, options, func(p *problem) ([]Pair, error) {
 		view := csr.View[float64](p.graph)
-		rows, err := new(graphnet.Workspace[float64]).Estimate(ctx, &view, p.mass)
+		x, err := new(graphnet.Workspace[float64]).Fiedler(ctx, &view, p.mass)
 		if err != nil {
 			return nil, err
-		}
-		x := make([]float64, len(rows))
-		for v := range rows {
-			x[v] = float64(rows[v][0])
 		}
 		p.center(x)
 		return []Pair{p.pair(x)}, nil

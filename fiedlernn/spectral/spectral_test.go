@@ -29,7 +29,7 @@ func solve(t *testing.T, g *graph.Graph, options spectral.Options) []spectral.Pa
 // bothSolvers runs a check on the sparse and on the dense solver's pairs.
 func bothSolvers(t *testing.T, g *graph.Graph, options spectral.Options, check func(name string, pairs []spectral.Pair)) {
 	t.Helper()
-	dense, err := spectral.Dense(g, options)
+	dense, err := spectral.Dense(t.Context(), g, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -177,7 +177,7 @@ func hardGraphs(t *testing.T) map[string]*graph.Graph {
 func TestSolveMatchesDense(t *testing.T) {
 	for name, g := range hardGraphs(t) {
 		for _, normalized := range []bool{false, true} {
-			want, err := spectral.Dense(g, spectral.Options{Count: 9, Normalized: normalized})
+			want, err := spectral.Dense(t.Context(), g, spectral.Options{Count: 9, Normalized: normalized})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -234,7 +234,7 @@ func TestEverySmallGraph(t *testing.T) {
 			}
 		}
 		g, options := build(t, 5, edges), spectral.Options{Count: 1 + mask%4, Normalized: mask%3 == 0}
-		want, err := spectral.Dense(g, options)
+		want, err := spectral.Dense(t.Context(), g, options)
 		if err != nil {
 			t.Fatal(err)
 		}

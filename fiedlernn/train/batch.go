@@ -129,7 +129,7 @@ func (c Config) batch(examples []example) ([]*tensors.Tensor, error) {
 
 // input returns what [Config.estimate] reads.
 func (c Config) input(examples []example) (*tensors.Tensor, error) {
-	spec := c.Spec()
+	spec := c.spec()
 	if c.CustomModel != nil {
 		return denseLaplacians(spec, examples)
 	}
@@ -143,7 +143,7 @@ func (c Config) lossInputs(examples []example) ([]*tensors.Tensor, error) {
 		return []*tensors.Tensor{targets}, err
 	}
 	c.Scaling = neural.Unscaled
-	laplacians, err := denseLaplacians(c.Spec(), examples)
+	laplacians, err := denseLaplacians(c.spec(), examples)
 	return []*tensors.Tensor{targets, laplacians}, err
 }
 

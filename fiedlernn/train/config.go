@@ -125,7 +125,7 @@ func Tuned() Config {
 // Validate names the first hyperparameter that is out of range.
 func (c Config) Validate() error {
 	return cmp.Or(
-		c.Spec().Validate(),
+		c.spec().Validate(),
 		checkChoice("Augmentation", c.Augmentation, NoAugmentation, Reversal, Jitter, Shuffling),
 		checkChoice("Loss", c.Loss, L1, SignInvariantL1, L2, Rayleigh),
 		checkChoice("Optimizer", c.Optimizer, Adagrad, SGD, Adam),
@@ -141,9 +141,9 @@ func checkChoice[T ~string](field string, value T, choices ...T) error {
 	return fmt.Errorf("bad %s %q: it must be one of %q", field, value, choices)
 }
 
-// Spec returns what a model file records of c.
-func (c Config) Spec() neural.MLPSpec {
-	return neural.MLPSpec{Size: c.Size, Hidden: c.Hidden, Activation: c.Activation, Scaling: c.Scaling, Reordering: c.Reordering.String()}
+// spec returns what a model file records of c.
+func (c Config) spec() neural.MLPSpec {
+	return neural.MLPSpec{Size: c.Size, Hidden: c.Hidden, Activation: c.Activation, Scaling: c.Scaling, Reordering: c.Reordering}
 }
 
 func (c Config) fitOptions() fit.Options {

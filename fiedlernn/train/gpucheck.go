@@ -33,7 +33,7 @@ func mlpCase(preset string, c Config) (gpucheck.Case, error) {
 	batch, err := c.batch(examples)
 	return gpucheck.Case{
 		Name:    fmt.Sprintf("MLP, %s preset, batch %d", preset, c.BatchSize),
-		Weights: toVariables(c.Spec(), initialWeights(c.Spec(), c.Seed)),
+		Weights: toVariables(c.spec(), initialWeights(c.spec(), c.Seed)),
 		Inputs: func() (copies []*tensors.Tensor) {
 			for _, t := range batch {
 				copies = append(copies, tensors.FromFlatDataAndDimensions(tensors.MustCopyFlatData[float32](t), t.Shape().Dimensions...))

@@ -35,7 +35,7 @@ func TestNetworkParity(t *testing.T) {
 	if err := m.SetWeights(c.Weights); err != nil {
 		t.Fatal(err)
 	}
-	dense, err := m.Compile(c.Output)(networkTensors(examples)...)
+	dense, err := m.Compile(c.Output)(t.Context(), networkTensors(examples)...)
 	if err != nil {
 		t.Fatal(err)
 	}

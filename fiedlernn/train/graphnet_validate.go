@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
@@ -63,10 +61,8 @@ func measureNetwork(ctx context.Context, network *neural.Network, yardsticks []n
 		if err != nil {
 			return 0, 0, err
 		}
-		lx := make([]float64, len(x))
-		y.graph.Laplacian().MulVec(lx, x)
 		cutRatio += math.Log(cut / y.cut)
-		rayleighRatio += math.Log(floats.Dot(x, lx) / floats.Dot(x, x) / y.value)
+		rayleighRatio += math.Log(y.graph.Laplacian().Rayleigh(x) / y.value)
 	}
 	count := float64(len(yardsticks))
 	return math.Exp(cutRatio / count), math.Exp(rayleighRatio / count), nil

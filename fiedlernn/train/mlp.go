@@ -58,7 +58,7 @@ func inputBlocks(spec neural.MLPSpec) iter.Seq[block] {
 // estimate is the model: it maps the first input to [batch, Size].
 func (c Config) estimate(scope *model.Scope, inputs []*mlx.Node) *mlx.Node {
 	if c.CustomModel == nil {
-		return mlpGraph(scope, c.Spec(), inputs[0])
+		return mlpGraph(scope, c.spec(), inputs[0])
 	}
 	estimate := c.CustomModel(scope, inputs[0])
 	want := shapes.Make(dtypes.Float32, inputs[0].Shape().Dim(0), c.Size)

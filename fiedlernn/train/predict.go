@@ -8,7 +8,6 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
-	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 	"github.com/fiedlernn/fiedlernn/internal/fit"
 	"github.com/fiedlernn/fiedlernn/internal/weights"
 )
@@ -30,11 +29,7 @@ func NewPredictor(m *neural.MLP) (*Predictor, error) {
 		return nil, errors.New("the model is nil or empty")
 	}
 	spec := m.Spec()
-	method, err := order.ParseMethod(spec.Reordering)
-	if err != nil {
-		return nil, err
-	}
-	config := Config{Size: spec.Size, Hidden: spec.Hidden, Activation: spec.Activation, Scaling: spec.Scaling, Reordering: method}
+	config := Config{Size: spec.Size, Hidden: spec.Hidden, Activation: spec.Activation, Scaling: spec.Scaling, Reordering: spec.Reordering}
 	return newPredictor(config, toVariables(spec, m.Weights()))
 }
 
@@ -83,7 +78,7 @@ func (p *Predictor) predict(ctx context.Context, examples []example, inspect fun
 		if err != nil {
 			return nil, err
 		}
-		output, err := p.estimate(input)
+		output, err := p.estimate(ctx, input)
 		if err == nil && inspect != nil {
 			err = inspect(batch, output)
 		}

@@ -47,7 +47,7 @@ func TestStepsMatchPyTorch(t *testing.T) {
 		if err := json.Unmarshal(recorded.Config, &config); err != nil {
 			t.Fatal(err)
 		}
-		spec := config.Spec()
+		spec := config.spec()
 		run := need(fitFrom(t.Context(), split, config, Options{}, toVariables(spec, foldWeights(spec, recording.Initial))))
 		for step, want := range recorded.Losses {
 			if got := run.History[step].Loss; !(math.Abs(got-want) <= 1e-6) {

@@ -114,7 +114,7 @@ func (p *Predictor) validator(ctx context.Context, samples []datasets.Sample) (f
 			if err != nil {
 				return err
 			}
-			loss, err := lossOf(append([]*tensors.Tensor{tensors.FromFlatDataAndDimensions(output.Values, output.Shape...)}, rest...)...)
+			loss, err := lossOf(ctx, append([]*tensors.Tensor{tensors.FromFlatDataAndDimensions(output.Values, output.Shape...)}, rest...)...)
 			if err != nil {
 				return err
 			}

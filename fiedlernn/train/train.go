@@ -88,14 +88,14 @@ func Device() (string, error) {
 }
 
 // Fit trains on split.Train and measures each epoch on split.Validation. It
-// never reads split.Test. It stops within one batch of a cancellation.
+// never reads split.Test. It stops within a second of a cancellation.
 func Fit(ctx context.Context, split datasets.Split, config Config, options Options) (*Run, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
 	var initial weights.Set
 	if config.CustomModel == nil {
-		initial = toVariables(config.Spec(), initialWeights(config.Spec(), config.Seed))
+		initial = toVariables(config.spec(), initialWeights(config.spec(), config.Seed))
 	}
 	return fitFrom(ctx, split, config, options, initial)
 }
@@ -126,7 +126,7 @@ func fitFrom(ctx context.Context, split datasets.Split, config Config, options O
 		return nil, err
 	}
 	if config.CustomModel == nil {
-		run.Model, err = neural.NewMLP(config.Spec(), fromVariables(config.Spec(), run.variables))
+		run.Model, err = neural.NewMLP(config.spec(), fromVariables(config.spec(), run.variables))
 	}
 	return run, err
 }
@@ -184,7 +184,7 @@ func (c Config) identity(split datasets.Split) string {
 		}
 	}
 	return fmt.Sprintf("%+v augmentation=%s loss=%s custom=%t,%t data=%x",
-		c.Spec(), c.Augmentation, c.Loss, c.CustomLoss != nil, c.CustomModel != nil, content.Sum64())
+		c.spec(), c.Augmentation, c.Loss, c.CustomLoss != nil, c.CustomModel != nil, content.Sum64())
 }
 
 // Save writes the model as [neural.MLP.Save] does.

@@ -61,8 +61,8 @@ func TestPaperPresetIsFrozen(t *testing.T) {
 		Size: 128, Hidden: 512, Activation: "tanh", Scaling: "none", Reordering: order.Natural, Augmentation: "none",
 		Loss: "l1", Optimizer: "adagrad", LearningRate: 0.001, Schedule: "constant", Epochs: 60, BatchSize: 32,
 	}
-	if got := Paper(); !reflect.DeepEqual(got, want) || got.Spec().Parameters() != 8_454_656 {
-		t.Errorf("%+v with %d parameters", got, got.Spec().Parameters())
+	if got := Paper(); !reflect.DeepEqual(got, want) || got.spec().Parameters() != 8_454_656 {
+		t.Errorf("%+v with %d parameters", got, got.spec().Parameters())
 	}
 	if err := errors.Join(Paper().Validate(), Tuned().Validate()); err != nil {
 		t.Error(err)
@@ -149,9 +149,9 @@ func TestSavedModelAgreesWithGoMLX(t *testing.T) {
 			t.Errorf("%v: the loaded model predicts otherwise than the run", loaded)
 		}
 		predictor.Close()
-		method := need(order.ParseMethod(loaded.Spec().Reordering))
+
 		for i, g := range graphs {
-			got := need(loaded.Estimate(g, need(order.Compute(t.Context(), g, method, order.Options{}))))
+			got := need(loaded.Estimate(g))
 			if relative := floats.Distance(got, want[i], 2) / floats.Norm(want[i], 2); !(relative <= 1e-3) {
 				t.Errorf("%v on a %v: relative error %g", loaded, g, relative)
 			}

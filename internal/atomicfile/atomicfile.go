@@ -29,6 +29,14 @@ func Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// WriteBytes is [Write] for contents that are in memory.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
 // Check returns the error that [Write] would meet in creating its file, so
 // that long work need not end in it.
 func Check(path string) error {

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,6 +35,13 @@ func (r *run) identity() string {
 		r.task.Identity, r.task.Examples, o.BatchSize, o.Optimizer, o.LearningRate, o.WeightDecay, o.ClipNorm, o.Seed, o.Monitor, o.Maximize, o.Patience)
 }
 
+func (r *run) saveIfDue() error {
+	if time.Since(r.savedAt) < checkpointInterval {
+		return nil
+	}
+	return r.save()
+}
+
 func (r *run) save() error {
 	if r.options.Checkpoint == "" || r.Steps == r.savedSteps {
 		return nil
@@ -50,7 +58,7 @@ func (r *run) save() error {
 	return err
 }
 
-func (r *run) resume() error {
+func (r *run) resume(ctx context.Context) error {
 	path := r.options.Checkpoint
 	if path == "" {
 		return nil
@@ -67,7 +75,9 @@ func (r *run) resume() error {
 	if err != nil {
 		return err
 	}
-	if err := r.checkResumable(header); err != nil {
+	if err := r.checkResumable(ctx, header); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
 		return fmt.Errorf("%s: %w; delete it or name another file", path, err)
 	}
 	r.position, r.savedSteps, r.best = header.Position, header.Position.Steps, weights.Set{}
@@ -80,7 +90,7 @@ func (r *run) resume() error {
 	return r.model.SetWeights(state)
 }
 
-func (r *run) checkResumable(header checkpointHeader) error {
+func (r *run) checkResumable(ctx context.Context, header checkpointHeader) error {
 	p := header.Position
 	inEpoch := p.Steps - len(p.History)*r.stepsPerEpoch()
 	switch {
@@ -98,13 +108,13 @@ func (r *run) checkResumable(header checkpointHeader) error {
 		}
 	}
 	if r.task.Opaque {
-		return r.checkFirstLoss(p.FirstLoss)
+		return r.checkFirstLoss(ctx, p.FirstLoss)
 	}
 	return nil
 }
 
-func (r *run) checkFirstLoss(want float64) error {
-	if err := r.trainBatch(r.shuffle(0)[:r.options.BatchSize], r.options.rate(0)); err != nil {
+func (r *run) checkFirstLoss(ctx context.Context, want float64) error {
+	if err := r.trainBatch(ctx, r.shuffle(0)[:r.options.BatchSize], r.options.rate(0)); err != nil {
 		return err
 	}
 	if math.Abs(r.FirstLoss-want) > 1e-5*max(math.Abs(want), lossFloor) {

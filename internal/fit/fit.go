@@ -7,14 +7,13 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"time"
-
-	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/fiedlernn/fiedlernn/internal/weights"
 )
@@ -68,7 +67,7 @@ type run struct {
 	model   *Model
 	task    Task
 	options Options
-	step    func([]*tensors.Tensor) ([]weights.Tensor, error)
+	step    computation
 	best    weights.Set
 	// The last checkpoint's time and step.
 	savedAt    time.Time
@@ -76,7 +75,8 @@ type run struct {
 }
 
 // Run trains m. On an error, the result holds the epochs that were completed.
-// Cancellation takes effect between two batches.
+// Cancellation saves the run, unless it has to abandon a long step; the last
+// periodic checkpoint then stands.
 func Run(ctx context.Context, m *Model, task Task, options Options) (Result, error) {
 	if err := options.Validate(); err != nil {
 		return Result{}, err
@@ -86,13 +86,13 @@ func Run(ctx context.Context, m *Model, task Task, options Options) (Result, err
 	}
 	options.BatchSize = min(options.BatchSize, task.Examples)
 	r := &run{model: m, task: task, options: options, step: m.compile(stepGraph(task, options)), savedAt: time.Now()}
-	if err := r.resume(); err != nil {
+	if err := r.resume(ctx); err != nil {
 		return Result{}, err
 	}
 	err := r.train(ctx)
 	if err == nil {
 		err = r.finish()
-	} else if cause := ctx.Err(); cause != nil && errors.Is(err, cause) {
+	} else if cause := ctx.Err(); cause != nil && errors.Is(err, cause) && m.abandoned == nil {
 		err = errors.Join(err, r.save())
 	}
 	return r.Result, err
@@ -110,11 +110,6 @@ func (r *run) train(ctx context.Context) error {
 			return err
 		}
 		r.report(r.History[len(r.History)-1])
-		if time.Since(r.savedAt) >= checkpointInterval {
-			if err := r.save(); err != nil {
-				return err
-			}
-		}
 	}
 	return nil
 }
@@ -134,10 +129,10 @@ func (r *run) trainEpoch(ctx context.Context) error {
 	epoch, size := len(r.History), r.options.BatchSize
 	shuffled := r.shuffle(epoch)
 	for lo := (r.Steps - epoch*r.stepsPerEpoch()) * size; lo < len(shuffled); lo += size {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), r.saveIfDue()); err != nil {
 			return err
 		}
-		if err := r.trainBatch(shuffled[lo:min(lo+size, len(shuffled))], r.options.rate(epoch)); err != nil {
+		if err := r.trainBatch(ctx, shuffled[lo:min(lo+size, len(shuffled))], r.options.rate(epoch)); err != nil {
 			return err
 		}
 		if r.options.Step != nil {
@@ -153,7 +148,7 @@ func (r *run) shuffle(epoch int) []int {
 	return rand.New(rand.NewPCG(r.options.Seed, ^uint64(epoch))).Perm(r.task.Examples)
 }
 
-func (r *run) trainBatch(examples []int, rate float64) error {
+func (r *run) trainBatch(ctx context.Context, examples []int, rate float64) error {
 	start := time.Now()
 	random := rand.New(rand.NewPCG(r.options.Seed, uint64(r.Steps)))
 	if err := r.model.store.SetRNGStateFromSeed(random.Int64()); err != nil {
@@ -163,7 +158,7 @@ func (r *run) trainBatch(examples []int, rate float64) error {
 	if err != nil {
 		return err
 	}
-	outputs, err := r.step(append(inputs, ratesTensor(rate, r.Steps+1)))
+	outputs, err := r.step(ctx, append(inputs, ratesTensor(rate, r.Steps+1)))
 	if err != nil {
 		return err
 	}

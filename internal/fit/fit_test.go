@@ -130,6 +130,28 @@ func TestResumeIsExactFromEveryStep(t *testing.T) {
 	}
 }
 
+// The third step has a new shape and so builds the loss again, which here blocks
+// until the test ends, as a large network's step would for seconds.
+func TestCancellationAbandonsALongStep(t *testing.T) {
+	options := lineOptions()
+	options.Epochs, options.Checkpoint = 2, filepath.Join(t.TempDir(), "checkpoint")
+	ctx, cancel := context.WithCancel(t.Context())
+	stuck := line()
+	stuck.Loss = func(scope *model.Scope, inputs []*graph.Node) *graph.Node {
+		if inputs[0].Shape().Dim(0) < options.BatchSize {
+			cancel()
+			<-t.Context().Done()
+		}
+		return line().Loss(scope, inputs)
+	}
+	if _, err := Run(ctx, newModel(t), stuck, options); !errors.Is(err, context.Canceled) || errors.Is(err, errAbandoned) {
+		t.Fatalf("got %v, want a plain cancellation", err)
+	}
+	if _, err := os.Stat(options.Checkpoint); err == nil {
+		t.Error("variables that a step still owns were saved")
+	}
+}
+
 func TestCheckpointOfAnotherRunIsKept(t *testing.T) {
 	options := lineOptions()
 	options.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
@@ -217,7 +239,7 @@ func TestWeightsCarryOverToAnotherModel(t *testing.T) {
 	var outputs [2]weights.Tensor
 	for i, m := range []*Model{trained, loaded} {
 		var err error
-		if outputs[i], err = m.Compile(network)(tensors.FromValue([][]float32{{0.1}, {0.9}})); err != nil {
+		if outputs[i], err = m.Compile(network)(t.Context(), tensors.FromValue([][]float32{{0.1}, {0.9}})); err != nil {
 			t.Fatal(err)
 		}
 	}

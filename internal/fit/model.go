@@ -1,10 +1,13 @@
 package fit
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
@@ -25,7 +28,17 @@ type Model struct {
 	Device device.Device
 	store  *model.Store
 	execs  []*model.Exec
+	// abandoned, if set, is closed by a computation that outlived its context.
+	// Until then that computation owns the variables.
+	abandoned chan struct{}
 }
+
+// grace is how long a computation may go on after its context ends. Most steps
+// finish within it, and can then be saved.
+const grace = 300 * time.Millisecond
+
+// errAbandoned says that a model is unusable, but for [Model.Close].
+var errAbandoned = errors.New("the model's last computation was abandoned")
 
 // NewModel returns a model without variables on the default device.
 func NewModel() (*Model, error) {
@@ -45,6 +58,17 @@ func NewModelOn(d device.Device) *Model {
 
 // Close frees the model's memory on the device.
 func (m *Model) Close() {
+	if m.abandoned == nil {
+		m.finalize()
+		return
+	}
+	go func() {
+		<-m.abandoned
+		m.finalize()
+	}()
+}
+
+func (m *Model) finalize() {
 	for _, exec := range m.execs {
 		exec.Finalize()
 	}
@@ -58,6 +82,9 @@ func (m *Model) Weights() (weights.Set, error) {
 }
 
 func (m *Model) export(wanted func(name string) bool) (weights.Set, error) {
+	if m.abandoned != nil {
+		return nil, errAbandoned
+	}
 	set := weights.Set{}
 	for v := range m.store.IterVariables() {
 		name := nameOf(v)
@@ -93,7 +120,7 @@ func (m *Model) SetWeights(set weights.Set) error {
 }
 
 // Function runs a compiled computation and frees its inputs.
-type Function func(inputs ...*tensors.Tensor) (weights.Tensor, error)
+type Function func(ctx context.Context, inputs ...*tensors.Tensor) (weights.Tensor, error)
 
 // Compile returns f in evaluation mode, on the model's variables as they are at
 // each call. The output must be float32.
@@ -102,8 +129,8 @@ func (m *Model) Compile(f Graph) Function {
 		scope.SetTraining(inputs[0].Graph(), false)
 		return []*graph.Node{f(scope, inputs)}
 	})
-	return func(inputs ...*tensors.Tensor) (weights.Tensor, error) {
-		outputs, err := call(inputs)
+	return func(ctx context.Context, inputs ...*tensors.Tensor) (weights.Tensor, error) {
+		outputs, err := call(ctx, inputs)
 		if err != nil {
 			return weights.Tensor{}, err
 		}
@@ -113,14 +140,14 @@ func (m *Model) Compile(f Graph) Function {
 
 // CompileGradients returns a function that gives the gradients of a scalar loss
 // in training mode, by variable name. It frees its inputs.
-func (m *Model) CompileGradients(loss Graph) func(inputs ...*tensors.Tensor) (weights.Set, error) {
+func (m *Model) CompileGradients(loss Graph) func(ctx context.Context, inputs ...*tensors.Tensor) (weights.Set, error) {
 	var variables []*model.Variable
 	call := m.compile(func(scope *model.Scope, inputs []*graph.Node) (gradients []*graph.Node) {
 		_, variables, gradients = differentiate(scope, loss, inputs)
 		return gradients
 	})
-	return func(inputs ...*tensors.Tensor) (weights.Set, error) {
-		outputs, err := call(inputs)
+	return func(ctx context.Context, inputs ...*tensors.Tensor) (weights.Set, error) {
+		outputs, err := call(ctx, inputs)
 		set := weights.Set{}
 		for i, output := range outputs {
 			set[nameOf(variables[i])] = output
@@ -129,35 +156,66 @@ func (m *Model) CompileGradients(loss Graph) func(inputs ...*tensors.Tensor) (we
 	}
 }
 
-// compile turns the panics with which GoMLX reports a faulty graph, a user's
-// own among them, into errors.
-func (m *Model) compile(f func(*model.Scope, []*graph.Node) []*graph.Node) func([]*tensors.Tensor) ([]weights.Tensor, error) {
+// computation is a compiled graph.
+type computation func(ctx context.Context, inputs []*tensors.Tensor) ([]weights.Tensor, error)
+
+// compile returns a computation that its context can end. GoMLX cannot be
+// interrupted, and one step of a large network takes seconds on a CPU, so such
+// a step is left to finish in the background.
+func (m *Model) compile(f func(*model.Scope, []*graph.Node) []*graph.Node) computation {
 	exec := model.MustNewExec(m.Device.Backend, m.store, f).SetMaxCache(-1)
 	m.execs = append(m.execs, exec)
-	return func(inputs []*tensors.Tensor) (results []weights.Tensor, err error) {
-		defer func() {
-			if thrown := recover(); thrown != nil {
-				results, err = nil, fmt.Errorf("building the model: %v", thrown)
-			}
-		}()
-		defer free(inputs)
-		arguments := make([]any, len(inputs))
-		for i, input := range inputs {
-			arguments[i] = input
+	return func(ctx context.Context, inputs []*tensors.Tensor) ([]weights.Tensor, error) {
+		if m.abandoned != nil {
+			return nil, errAbandoned
 		}
-		outputs, err := exec.Call(arguments...)
-		if err != nil {
+		var results []weights.Tensor
+		var err error
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			results, err = execute(exec, inputs)
+		}()
+		select {
+		case <-done:
+			return results, err
+		case <-ctx.Done():
+		}
+		select {
+		case <-done:
+			return results, err
+		case <-time.After(grace):
+			m.abandoned = done
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// execute turns the panics with which GoMLX reports a faulty graph, a user's
+// own among them, into errors.
+func execute(exec *model.Exec, inputs []*tensors.Tensor) (results []weights.Tensor, err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			results, err = nil, fmt.Errorf("building the model: %v", thrown)
+		}
+	}()
+	defer free(inputs)
+	arguments := make([]any, len(inputs))
+	for i, input := range inputs {
+		arguments[i] = input
+	}
+	outputs, err := exec.Call(arguments...)
+	if err != nil {
+		return nil, err
+	}
+	defer free(outputs)
+	results = make([]weights.Tensor, len(outputs))
+	for i, output := range outputs {
+		if results[i], err = toHost(output); err != nil {
 			return nil, err
 		}
-		defer free(outputs)
-		results = make([]weights.Tensor, len(outputs))
-		for i, output := range outputs {
-			if results[i], err = toHost(output); err != nil {
-				return nil, err
-			}
-		}
-		return results, nil
 	}
+	return results, nil
 }
 
 // free releases device memory now; the garbage collector cannot see its size.

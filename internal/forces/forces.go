@@ -37,6 +37,9 @@ const (
 
 // Engine holds the memory that layouts reuse. The zero value is ready to use.
 type Engine struct {
+	// Progress, if set, hears the share of a layout's levels that is done.
+	Progress func(done float64)
+
 	levels hierarchy.Hierarchy[int32]
 	tree   tree
 	next   [][2]float64
@@ -54,10 +57,13 @@ func (e *Engine) Layout(ctx context.Context, g *csr.Graph[int32], share float64,
 		return nil, err
 	}
 	level := e.levels.Depth()
-	points, err := start(e.levels.Graph(level), random)
+	points, err := start(ctx, e.levels.Graph(level), random)
 	for ; err == nil; level-- {
 		if err = e.relax(ctx, e.levels.Graph(level), points, share); err != nil || level == 0 {
 			break
+		}
+		if e.Progress != nil {
+			e.Progress(1 - float64(level)/float64(e.levels.Depth()+1))
 		}
 		points = spread(e.levels.Graph(level), points, e.levels.Map(level-1), random)
 	}
@@ -77,7 +83,7 @@ func circle(n int) [][2]float64 {
 }
 
 // start returns the first layout, shaken so that no two vertices coincide.
-func start(g *csr.Graph[int32], random *rand.Rand) ([][2]float64, error) {
+func start(ctx context.Context, g *csr.Graph[int32], random *rand.Rand) ([][2]float64, error) {
 	points := make([][2]float64, g.Len())
 	for v := range points {
 		points[v] = inDisc([2]float64{}, 0.01, random)
@@ -89,7 +95,7 @@ func start(g *csr.Graph[int32], random *rand.Rand) ([][2]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := spectral.Dense(exported.Pattern(), spectral.Options{Count: 2})
+	pairs, err := spectral.Dense(ctx, exported.Pattern(), spectral.Options{Count: 2})
 	if err != nil {
 		return nil, err
 	}

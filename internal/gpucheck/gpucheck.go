@@ -69,7 +69,7 @@ func (r Report) Passed() bool { return r.OutputError <= Tolerance && r.GradientE
 // Compare runs c on both devices with the same weights. Each computation runs
 // once to compile, and then the given number of times against the clock.
 func Compare(ctx context.Context, c Case, reference, candidate device.Device, repeats int) (Report, error) {
-	variables, err := c.variables(reference)
+	variables, err := c.variables(ctx, reference)
 	if err != nil {
 		return Report{}, fmt.Errorf("%s: %w", c.Name, err)
 	}
@@ -83,13 +83,13 @@ func Compare(ctx context.Context, c Case, reference, candidate device.Device, re
 }
 
 // variables draws the initial values once, because generators differ by device.
-func (c Case) variables(d device.Device) (weights.Set, error) {
+func (c Case) variables(ctx context.Context, d device.Device) (weights.Set, error) {
 	m := fit.NewModelOn(d)
 	defer m.Close()
 	if err := m.SetWeights(c.Weights); err != nil {
 		return nil, err
 	}
-	if _, err := m.Compile(c.Loss)(c.Inputs()...); err != nil {
+	if _, err := m.Compile(c.Loss)(ctx, c.Inputs()...); err != nil {
 		return nil, err
 	}
 	return m.Weights()
@@ -116,14 +116,14 @@ func (c Case) measure(ctx context.Context, d device.Device, variables weights.Se
 
 // clock returns the result of the last call, which may take another path on a
 // GPU than the first, and the least time of those after the first.
-func clock[T any](ctx context.Context, call func(...*tensors.Tensor) (T, error), inputs func() []*tensors.Tensor, repeats int) (last T, least time.Duration, err error) {
+func clock[T any](ctx context.Context, call func(context.Context, ...*tensors.Tensor) (T, error), inputs func() []*tensors.Tensor, repeats int) (last T, least time.Duration, err error) {
 	for i := range repeats + 1 {
 		if err := ctx.Err(); err != nil {
 			return last, 0, err
 		}
 		arguments := inputs()
 		start := time.Now()
-		if last, err = call(arguments...); err != nil {
+		if last, err = call(ctx, arguments...); err != nil {
 			return last, 0, err
 		}
 		if elapsed := time.Since(start); i <= 1 || elapsed < least {

@@ -131,6 +131,19 @@ func (w *Workspace[W]) Estimate(ctx context.Context, g *csr.Graph[W], mass []flo
 	}
 }
 
+// Fiedler is lane 0 of [Workspace.Estimate], in memory of its own.
+func (w *Workspace[W]) Fiedler(ctx context.Context, g *csr.Graph[W], mass []float64) ([]float64, error) {
+	rows, err := w.Estimate(ctx, g, mass)
+	if err != nil {
+		return nil, err
+	}
+	x := make([]float64, len(rows))
+	for v := range rows {
+		x[v] = float64(rows[v][0])
+	}
+	return x, nil
+}
+
 func (w *Workspace[W]) model() *Model {
 	if w.Model == nil {
 		return Default()

@@ -24,8 +24,7 @@ type Plan struct {
 	Starts int
 	// Refine is the FM effort on each level, and Polish that on each start.
 	Refine, Polish fm.Effort
-	// Cycles is the number of V-cycles after the first partition.
-	Cycles int
+
 	// Halves is the plan for the bisections that cut the coarsest graph into
 	// more than two parts.
 	Halves *Plan

@@ -84,43 +84,30 @@ func meanWeight[W csr.Weight](g *csr.Graph[W]) float64 {
 
 // Partition labels the vertices of g with len(limits) parts, keeping each
 // within its limit as far as it can. Parts may be left empty: see [Settle].
-func (s *Solver[W]) Partition(ctx context.Context, g *csr.Graph[W], limits []int64, plan *Plan, seed uint64, labels []int32) error {
+func (s *Solver[W]) Partition(ctx context.Context, g *csr.Graph[W], limits []int64, plan *Plan, seed uint64, labels []int32) (err error) {
 	p := problem[W]{graph: g, limits: limits, plan: plan, forks: plan.Forks, seed: derive(seed, 0), grain: meanWeight(g)}
-	s.pass, s.passes = 0, plan.Cycles+1
-	best, err := s.solve(ctx, p, labels)
-	if err != nil {
-		return err
-	}
-	s.pass++
-	return s.cycle(ctx, p, best, labels)
+	s.pass, s.passes = 0, 1
+	s.best, err = s.solve(ctx, p, labels)
+	return err
 }
 
 // Improve refines the partition in labels on every level of hierarchies that
-// keep its cut. It never leaves a balanced partition worse.
-func (s *Solver[W]) Improve(ctx context.Context, g *csr.Graph[W], limits []int64, plan *Plan, seed uint64, labels []int32) error {
+// keep its cut, in the given number of V-cycles. It never leaves a balanced
+// partition worse.
+func (s *Solver[W]) Improve(ctx context.Context, g *csr.Graph[W], limits []int64, plan *Plan, cycles int, seed uint64, labels []int32) (err error) {
 	p := problem[W]{graph: g, limits: limits, plan: plan, seed: derive(seed, 0), grain: meanWeight(g)}
 	s.refiner.Threads = s.Threads
 	s.refiner.Reset(g, labels, limits, nil)
-	s.pass, s.passes = 0, plan.Cycles+2
-	return s.cycle(ctx, p, s.outcome(), labels)
+	s.best, s.passes = s.outcome(), cycles
+	for s.pass = 0; s.pass < cycles && err == nil; s.pass++ {
+		p.seed = derive(p.seed, 0)
+		s.best, err = s.combine(ctx, p, s.best, labels, nil)
+	}
+	return err
 }
 
 // Cut returns the cut of the latest partition, as FM has kept count of it.
 func (s *Solver[W]) Cut() float64 { return s.best.cut }
-
-// cycle makes the remaining passes as V-cycles from labels, and keeps each that
-// does no harm.
-func (s *Solver[W]) cycle(ctx context.Context, p problem[W], best outcome, labels []int32) error {
-	s.best = best
-	for ; s.pass < s.passes; s.pass++ {
-		p.seed = derive(p.seed, 0)
-		var err error
-		if s.best, err = s.combine(ctx, p, s.best, labels, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // combine is a V-cycle: it coarsens without contracting any edge that labels
 // cuts, and refines on the way back. If a rival partition is given its cut is

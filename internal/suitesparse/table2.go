@@ -1,7 +1,18 @@
 package suitesparse
 
+import "github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+
 // Profile holds figures of a graph that no renumbering changes.
 type Profile struct{ Vertices, Edges, MaxDegree, MinDegree int }
+
+// ProfileOf measures g.
+func ProfileOf(g *graph.Graph) Profile {
+	p := Profile{Vertices: g.NumVertices(), Edges: g.NumEdges(), MinDegree: g.NumVertices()}
+	for v := range p.Vertices {
+		p.MaxDegree, p.MinDegree = max(p.MaxDegree, g.Degree(v)), min(p.MinDegree, g.Degree(v))
+	}
+	return p
+}
 
 // Published is a row of the paper's Table II.
 type Published struct {

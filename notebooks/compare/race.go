@@ -13,8 +13,8 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/figures"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 // A Partitioner is one entrant in a [Race].

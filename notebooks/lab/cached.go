@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -45,7 +44,7 @@ func Cached[In, Out any](ctx context.Context, compute func(context.Context, In) 
 	if err != nil {
 		return result, err
 	}
-	return result, writeFile(path, stored)
+	return result, atomicfile.WriteBytes(path, stored)
 }
 
 // encodeWhole encodes a value, and refuses one that would come back changed:
@@ -73,11 +72,4 @@ func decode[T any](stored []byte) (T, error) {
 	var value T
 	err := gob.NewDecoder(bytes.NewReader(stored)).Decode(&value)
 	return value, err
-}
-
-func writeFile(path string, content []byte) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
 }

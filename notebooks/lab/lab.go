@@ -57,10 +57,6 @@ func Must[T any](value T, err error) T {
 // and should do the least work that runs every line.
 func Small() bool { return os.Getenv("FIEDLERNN_SIZE") == "small" }
 
-// Long reports whether the notebook should run its long studies, such as many
-// seeds and wide sweeps.
-func Long() bool { return os.Getenv("FIEDLERNN_SIZE") == "long" }
-
 // Pick returns small when [Small] holds, and otherwise full.
 func Pick[T any](small, full T) T {
 	if Small() {
@@ -69,9 +65,10 @@ func Pick[T any](small, full T) T {
 	return full
 }
 
-// PickLong is [Pick] with a third choice for when [Long] holds.
+// PickLong is [Pick] with a third choice for the long studies, such as many
+// seeds and wide sweeps.
 func PickLong[T any](small, full, long T) T {
-	if Long() {
+	if os.Getenv("FIEDLERNN_SIZE") == "long" {
 		return long
 	}
 	return Pick(small, full)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/fiedlernn/fiedlernn/internal/atomicfile"
 )
 
 const (
@@ -72,7 +73,7 @@ func (r *Run) Export(name, to string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(to, content)
+	return atomicfile.WriteBytes(to, content)
 }
 
 // Result returns a final score, or NaN if the run has none of that name.
@@ -154,7 +155,7 @@ func (r *Run) save() error {
 	if err != nil {
 		return err
 	}
-	return writeFile(r.Path(manifestName), content)
+	return atomicfile.WriteBytes(r.Path(manifestName), content)
 }
 
 // readRun reads the run in dir. One that is missing, damaged or of another

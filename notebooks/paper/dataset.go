@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/fiedlernn/fiedlernn/datasets"
-	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/figures"
 	"github.com/fiedlernn/fiedlernn/internal/suitesparse"
 )
@@ -14,14 +13,6 @@ var degreeHeader = []string{"Graph", "Edges", "Mean degree", "Max degree", "Min 
 
 func meanDegree(vertices, edges int) figures.Number {
 	return figures.Fixed(2*float64(edges)/float64(vertices), 2)
-}
-
-func degreeRange(g *graph.Graph) (most, least int) {
-	least = g.NumVertices()
-	for v := range g.NumVertices() {
-		most, least = max(most, g.Degree(v)), min(least, g.Degree(v))
-	}
-	return most, least
 }
 
 // Splits tabulates the sizes of the splits beside the paper's, and how many of
@@ -49,8 +40,8 @@ func Splits(corpus *datasets.Corpus, splits ...datasets.Split) *figures.Table {
 func Table1(set Set) *figures.Table {
 	t := figures.NewTable("Table I. Graphs drawn at random from the test set", degreeHeader...)
 	for _, s := range set.Samples {
-		most, least := degreeRange(s.Graph)
-		t.Add(label(s), s.Graph.NumEdges(), meanDegree(s.Graph.NumVertices(), s.Graph.NumEdges()), most, least)
+		p := suitesparse.ProfileOf(s.Graph)
+		t.Add(label(s), p.Edges, meanDegree(p.Vertices, p.Edges), p.MaxDegree, p.MinDegree)
 	}
 	t.Note, t.Source = "Each is a matrix in its own order or the one in brackets, after the filter.", set.Source
 	return t
@@ -70,9 +61,8 @@ func Table2(matrices datasets.Collection) *figures.Table {
 		t.Add(row...)
 	}
 	for _, m := range matrices.Matrices {
-		n, edges := m.Graph.NumVertices(), m.Graph.NumEdges()
-		most, least := degreeRange(m.Graph)
-		add(m.Name, n, edges, meanDegree(n, edges), most, least, m.Kind)
+		p := suitesparse.ProfileOf(m.Graph)
+		add(m.Name, p.Vertices, p.Edges, meanDegree(p.Vertices, p.Edges), p.MaxDegree, p.MinDegree, m.Kind)
 	}
 	for _, name := range matrices.Missing {
 		add(name, math.NaN(), nil, nil, nil, nil, nil)

@@ -15,7 +15,6 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn/coarsen"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
-	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/refine"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
 )
@@ -58,17 +57,7 @@ func Spectral() Method {
 
 // Network is NN, the median split of the model's estimate.
 func Network(model *neural.MLP) Method {
-	return byVector(nameNetwork, func(ctx context.Context, s datasets.Sample) ([]float64, error) {
-		method, err := order.ParseMethod(model.Spec().Reordering)
-		if err != nil {
-			return nil, err
-		}
-		sequence, err := order.Compute(ctx, s.Graph, method, order.Options{})
-		if err != nil {
-			return nil, err
-		}
-		return model.Estimate(s.Graph, sequence)
-	})
+	return byVector(nameNetwork, func(_ context.Context, s datasets.Sample) ([]float64, error) { return model.Estimate(s.Graph) })
 }
 
 // ByIndex is INDEX, the control that needs no model and reads no edge: the first
@@ -80,7 +69,7 @@ func ByIndex() Method {
 }
 
 // Random is RAND, a random half of the vertices against the rest.
-func Random(seed uint64) Method { return ByIndex().Shuffled(seed).Named(nameRandom) }
+func Random(seed uint64) Method { return Method{nameRandom, ByIndex().Shuffled(seed).Bisect} }
 
 // Library is a call of [fiedlernn.Partition].
 func Library(name string, options fiedlernn.Options) Method {
@@ -99,9 +88,6 @@ func byVector(name string, vector func(context.Context, datasets.Sample) ([]floa
 		return fiedlernn.MedianSplit(s.Graph, x)
 	}}
 }
-
-// Named returns m under another name.
-func (m Method) Named(name string) Method { return Method{name, m.Bisect} }
 
 // FM returns m followed by FM until a pass gains nothing. Its name ends in -FM.
 func (m Method) FM() Method { return m.refined(m.Name+"-FM", 0) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 // Metis is METIS: gpmetis with its defaults, which allow 3% imbalance. Without

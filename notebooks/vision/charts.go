@@ -65,7 +65,7 @@ func addAccuracy(series *figures.Series, s learn.Summary) {
 
 func panels(summaries []learn.Summary, draw func(name string, summaries []learn.Summary) *figures.Figure) *figures.Figure {
 	var parts []*figures.Figure
-	for _, name := range Names {
+	for _, name := range setNames {
 		if own := inSet(name, summaries); len(own) > 0 {
 			parts = append(parts, draw(name, own))
 		}

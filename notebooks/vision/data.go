@@ -15,7 +15,7 @@ import (
 // Describe counts the graphs of each set and label, with their sizes.
 func (s Sets) Describe() *figures.Table {
 	table := figures.NewTable("The data", "dataset", "hamiltonian", "graphs", "fewest_vertices", "most_vertices", "mean_degree")
-	for _, name := range Names {
+	for _, name := range setNames {
 		table.Source = s[name].Source + " data"
 		for _, hamiltonian := range []bool{true, false} {
 			count, fewest, most, degrees := 0, vnsolver.MaxVertices, 0, 0.0
@@ -38,7 +38,7 @@ func (s Sets) Audit(ctx context.Context) (*figures.Table, error) {
 	table := figures.NewTable("What settled each graph", "dataset", "verdict", "reason", "graphs", "most_branches", "labels_contradicted")
 	var total, wrong int
 	var names string
-	for _, name := range Names {
+	for _, name := range setNames {
 		findings, err := s[name].Audit(ctx, 10*time.Second, lab.Progress("Auditing "+name))
 		if err != nil {
 			return nil, err

@@ -16,7 +16,7 @@ import (
 func Table(title string, summaries []learn.Summary) *figures.Table {
 	table := newTable(title, summaries, "dataset", "method", "layout", "samples",
 		"auc", "accuracy", "f1", "auc_std", "accuracy_std", "f1_std", "ids", "repeats", "preset")
-	for _, name := range Names {
+	for _, name := range setNames {
 		for _, s := range inSet(name, summaries) {
 			t, ids := s.Trial, "given"
 			if t.Shuffled {
@@ -33,7 +33,7 @@ func Table(title string, summaries []learn.Summary) *figures.Table {
 func StudyTable(title string, summaries []learn.Summary) *figures.Table {
 	table := newTable(title, summaries, "dataset", "layout", "colors", "node_size", "thickness", "samples",
 		"auc", "accuracy", "f1", "auc_std", "accuracy_std", "f1_std", "repeats", "preset")
-	for _, name := range Names {
+	for _, name := range setNames {
 		for _, s := range inSet(name, summaries) {
 			style := styleOf(s.Trial)
 			table.Add(slices.Concat([]any{name, layoutOf(s.Trial), string(style.Colors), style.NodeSize, style.Thickness, s.Trial.Samples},
@@ -47,7 +47,7 @@ func StudyTable(title string, summaries []learn.Summary) *figures.Table {
 // the best of the paper's layouts.
 func ErrorTable(controls []learn.Summary) *figures.Table {
 	table := newTable("Errors with shuffled vertex ids", controls, "dataset", "classifier", "errors_percent", "fewer_than_paper_percent", "preset")
-	for _, name := range Names {
+	for _, name := range setNames {
 		summaries := inSet(name, controls)
 		best := 1 - max(accuracy(summaries, string(vnsolver.Circular)), accuracy(summaries, string(vnsolver.Spiral)))
 		for _, s := range summaries {
@@ -63,7 +63,7 @@ func ErrorTable(controls []learn.Summary) *figures.Table {
 // any other classifier by its method.
 func Compare(summaries []learn.Summary, a, b string) string {
 	var parts []string
-	for _, name := range Names {
+	for _, name := range setNames {
 		first, second := accuracy(inSet(name, summaries), a), accuracy(inSet(name, summaries), b)
 		parts = append(parts, fmt.Sprintf("%.1f%% against %.1f%% on %s (%+.1f points)", 100*first, 100*second, name, 100*(first-second)))
 	}

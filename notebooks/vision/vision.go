@@ -17,8 +17,8 @@ import (
 // Sets holds the Small and the Large set by name.
 type Sets map[string]*vnsolver.Dataset
 
-// Names lists the sets in the order of the tables.
-var Names = []string{vnsolver.Small, vnsolver.Large}
+// setNames lists the sets in the order of the tables.
+var setNames = []string{vnsolver.Small, vnsolver.Large}
 
 // Open returns the real sets if the data folder, FIEDLERNN_DATA, has a folder
 // named hamiltonian, and otherwise generated ones.
@@ -39,7 +39,7 @@ func Generate(ctx context.Context) (Sets, error) {
 
 func eachSet(open func(name string) (*vnsolver.Dataset, error)) (Sets, error) {
 	sets := Sets{}
-	for _, name := range Names {
+	for _, name := range setNames {
 		d, err := open(name)
 		if err != nil {
 			return nil, err

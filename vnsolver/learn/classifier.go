@@ -44,15 +44,14 @@ type Epoch struct {
 // Options holds what does not change the result of training.
 type Options struct {
 	// Checkpoint, if set, names a file that a network's training resumes from
-	// if it exists, and saves to after slow epochs and on cancellation.
+	// if it exists, and saves to every ten seconds and on cancellation.
 	Checkpoint string
 	// Progress, if set, is called after each epoch.
 	Progress func(Epoch)
 }
 
 // Train fits a classifier to the split's training examples. A network stops on
-// the validation examples. The test examples are not read. Cancellation takes
-// effect between two batches.
+// the validation examples. The test examples are not read.
 func Train(ctx context.Context, config Config, split vnsolver.Split, options Options) (*Classifier, error) {
 	if len(split.Train) == 0 || config.isNetwork() && len(split.Validation) == 0 {
 		return nil, fmt.Errorf("%d training and %d validation examples are too few", len(split.Train), len(split.Validation))

@@ -135,7 +135,7 @@ func predict(ctx context.Context, forward fit.Function, in *inputs) ([]float64, 
 		if err != nil {
 			return nil, err
 		}
-		logits, err := forward(batch...)
+		logits, err := forward(ctx, batch...)
 		if err != nil {
 			return nil, err
 		}

@@ -113,7 +113,7 @@ func TestFoldedStemIsThePlainConvolution(t *testing.T) {
 		return ops.ReduceAllMax(ops.Abs(ops.Sub(plain, convolveStem(in[0], in[1]))))
 	})
 	for _, size := range []int{16, 17} {
-		if got := must(gap(randomTensor(1, 2, size, size, 3), randomTensor(2, 7, 7, 3, 5))).Values[0]; !(got < 1e-3) {
+		if got := must(gap(t.Context(), randomTensor(1, 2, size, size, 3), randomTensor(2, 7, 7, 3, 5))).Values[0]; !(got < 1e-3) {
 			t.Errorf("at size %d they differ by %g", size, got)
 		}
 	}
@@ -127,7 +127,7 @@ func TestBatchNormDifferentiatesItsStatistics(t *testing.T) {
 	gradients := must(m.CompileGradients(func(scope *model.Scope, in []*ops.Node) *ops.Node {
 		x := ops.Add(ops.Mul(in[0], parameter(scope, in[0], "gain", ops.Ones, 1, 1, 1, 1)), parameter(scope, in[0], "shift", ops.Ones, 1, 1, 1, 1))
 		return ops.ReduceAllMean(ops.Exp(batchNorm(scope, x)))
-	})(randomTensor(1, 4, 3, 3, 1)))
+	})(t.Context(), randomTensor(1, 4, 3, 3, 1)))
 	for name, vanishes := range map[string]bool{"gain": true, "shift": true, "scale": false} {
 		if got := gradients[name].Values[0]; (math.Abs(float64(got)) < 1e-3) != vanishes {
 			t.Errorf("the gradient of %s is %g", name, got)
@@ -194,7 +194,7 @@ func TestBatchNormAveragesStartFromTheFirstBatch(t *testing.T) {
 	defer m.Close()
 	must(m.CompileGradients(func(scope *model.Scope, in []*ops.Node) *ops.Node {
 		return ops.ReduceAllSum(batchNorm(scope, in[0]))
-	})(tensors.FromFlatDataAndDimensions([]float32{1, 5}, 2, 1, 1, 1)))
+	})(t.Context(), tensors.FromFlatDataAndDimensions([]float32{1, 5}, 2, 1, 1, 1)))
 	if state := must(m.Weights()); state["mean"].Values[0] != 3 || state["variance"].Values[0] != 4 {
 		t.Errorf("got %v", state)
 	}

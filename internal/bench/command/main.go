@@ -20,7 +20,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 //go:embed measure.py

@@ -16,7 +16,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 //go:embed scipy_peers.py

@@ -6,12 +6,11 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
+	"github.com/fiedlernn/fiedlernn/notebooks/vision"
 	"github.com/fiedlernn/fiedlernn/vnsolver"
 )
 
@@ -37,17 +36,13 @@ func run(ctx context.Context) error {
 
 // load joins the two real sets, or two generated ones if there is no data.
 func load(ctx context.Context) (*vnsolver.Dataset, error) {
-	folder := filepath.Join(os.Getenv("FIEDLERNN_DATA"), "hamiltonian")
-	open := func(name string) (*vnsolver.Dataset, error) { return vnsolver.Load(folder, name) }
-	if _, err := os.Stat(folder); err != nil {
-		open = func(name string) (*vnsolver.Dataset, error) { return vnsolver.Generate(ctx, name, 3000, 1) }
+	sets, err := vision.Open(ctx)
+	if err != nil {
+		return nil, err
 	}
 	all := &vnsolver.Dataset{}
 	for _, name := range []string{vnsolver.Small, vnsolver.Large} {
-		d, err := open(name)
-		if err != nil {
-			return nil, err
-		}
+		d := sets[name]
 		all.Source, all.Examples = d.Source, append(all.Examples, d.Examples...)
 	}
 	return all, nil

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 	"github.com/fiedlernn/fiedlernn/vnsolver"
 )
 

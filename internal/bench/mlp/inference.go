@@ -50,7 +50,7 @@ func (s *suite) compareInference(ctx context.Context, trained *neural.MLP) error
 	pass := func(seconds []float64) (err error) {
 		for i := 0; i < len(graphs) && err == nil; i++ {
 			start := time.Now()
-			err = m.EstimateInto(vector, graphs[i], nil)
+			err = m.EstimateInto(vector, graphs[i])
 			seconds[i] = time.Since(start).Seconds()
 		}
 		return err
@@ -105,7 +105,7 @@ func distanceFromGoMLX(ctx context.Context, m *neural.MLP, graphs []*graph.Graph
 	defer predictor.Close()
 	references, err := predictor.Predict(ctx, graphs)
 	for i, want := range references {
-		got, err := m.Estimate(graphs[i], nil)
+		got, err := m.Estimate(graphs[i])
 		if err != nil {
 			return 0, err
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/train"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 const (

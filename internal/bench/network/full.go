@@ -8,7 +8,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 // reportFullGraphs bisects the graphs of the paper's Table II at their own size.

@@ -12,7 +12,6 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/refine"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/spectral"
-	"gonum.org/v1/gonum/floats"
 )
 
 var measures = [...]struct{ name, target string }{
@@ -70,9 +69,7 @@ func measure(ctx context.Context, network *neural.Network, g *graph.Graph, again
 	if err := errors.Join(err, cutErr, evenErr, looseErr, estimateErr); err != nil {
 		return [len(measures)]float64{}, err
 	}
-	lx := make([]float64, len(x))
-	g.Laplacian().MulVec(lx, x)
-	quotient := floats.Dot(x, lx) / floats.Dot(x, x)
+	quotient := g.Laplacian().Rayleigh(x)
 	return [...]float64{cut / against.cut, even.Cut / against.recursive.Cut, loose.Cut / against.kway.Cut, quotient / against.value}, nil
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 //go:embed peers.py

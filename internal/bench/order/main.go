@@ -2,8 +2,7 @@
 // and METIS's nested dissection, and compares their quality.
 //
 // It takes ten matrices of the folder in FIEDLERNN_DATA, none of which was used
-// for tuning, or else generated graphs. With -growth it shows instead how the
-// time of each ordering, each generator and the corpus grows with the input.
+// for tuning, or else generated graphs.
 package main
 
 import (
@@ -21,7 +20,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/order"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 //go:embed peers.py
@@ -47,14 +46,10 @@ var contests = []contest{
 }
 
 func main() {
-	growth := flag.Bool("growth", false, "time each feature at a usual size and at ten times that")
+
 	threads := flag.Int("threads", 1, "our goroutines, or 0 for every core; the peers use one")
 	flag.Parse()
-	run := compare
-	if *growth {
-		run = grow
-	}
-	if err := run(context.Background(), *threads); err != nil {
+	if err := compare(context.Background(), *threads); err != nil {
 		log.Fatal(err)
 	}
 }

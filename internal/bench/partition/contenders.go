@@ -10,7 +10,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 // trial is one graph, which is also on disk at path, with a k and a seed.

@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 var ks = []int{2, 8, 64}

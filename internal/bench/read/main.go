@@ -22,7 +22,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graphio"
 	"github.com/fiedlernn/fiedlernn/internal/atomicfile"
-	"github.com/fiedlernn/fiedlernn/internal/bench/peer"
+	"github.com/fiedlernn/fiedlernn/internal/peer"
 )
 
 //go:embed mmread.py

@@ -51,8 +51,8 @@ func dispatch(ctx context.Context, args []string) error {
 	return usage
 }
 
-// pathVariables name the folders that cells read and write.
-var pathVariables = []string{"FIEDLERNN_DATA", "FIEDLERNN_MATRICES", "FIEDLERNN_OUT", cache.Env}
+// pathVariables name the files and folders that cells read and write.
+var pathVariables = []string{"FIEDLERNN_DATA", "FIEDLERNN_MATRICES", "FIEDLERNN_GRAPH", "FIEDLERNN_OUT", cache.Env}
 
 // absolutePaths keeps relative paths valid for cells, which run in notebooks/.
 func absolutePaths() error {

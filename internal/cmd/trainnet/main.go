@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"flag"
-	"io"
 	"log"
 	"os"
 	"os/signal"
@@ -65,8 +64,5 @@ func embed(network *neural.Network) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write("internal/graphnet/network.f32", func(w io.Writer) error {
-		_, err := w.Write(bare)
-		return err
-	})
+	return atomicfile.WriteBytes("internal/graphnet/network.f32", bare)
 }

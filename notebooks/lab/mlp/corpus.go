@@ -8,14 +8,16 @@ import (
 	"github.com/fiedlernn/fiedlernn/notebooks/lab"
 )
 
-// Options returns the options of the notebooks' corpus: the paper's, from the
+// corpusOptions returns the options of the notebooks' corpus: the paper's, from the
 // data folder or else the generators, with few matrices at small size.
-func Options() datasets.Options {
+func corpusOptions() datasets.Options {
 	return datasets.Options{Limit: lab.Pick(24, 0), Progress: lab.Progress("Building the corpus")}
 }
 
-// Corpus returns the corpus of [Options].
-func Corpus(ctx context.Context) (*datasets.Corpus, error) { return datasets.Load(ctx, Options()) }
+// Corpus returns the corpus that the notebooks use.
+func Corpus(ctx context.Context) (*datasets.Corpus, error) {
+	return datasets.Load(ctx, corpusOptions())
+}
 
 // RandomSplit returns the paper's random split of the corpus.
 func RandomSplit(ctx context.Context) (datasets.Split, error) { return SplitFor(ctx, train.Paper()) }
@@ -25,7 +27,7 @@ func SplitFor(ctx context.Context, config train.Config) (datasets.Split, error) 
 	if err := config.Validate(); err != nil {
 		return datasets.Split{}, err
 	}
-	options := Options()
+	options := corpusOptions()
 	options.Size = config.Size
 	corpus, err := datasets.Load(ctx, options)
 	if err != nil {

@@ -14,6 +14,6 @@ func ExampleModel() {
 	config.Size = 16
 	split := lab.Must(mlp.SplitFor(ctx, config))
 	model := lab.Must(mlp.Model(ctx, config, split)) // trained now, or read from the cache
-	fmt.Println(len(lab.Must(model.Estimate(split.Test[0].Graph, nil))))
+	fmt.Println(len(lab.Must(model.Estimate(split.Test[0].Graph))))
 	// Output: 16
 }
