@@ -1,8 +1,10 @@
 package graph_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -14,15 +16,16 @@ func TestFromArcsMatchesADenseMatrix(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 300 {
 		n, count := 1+random.IntN(12), random.IntN(40)
-		if round < 3 {
+		if round < 5 {
 			n, count = 150, 30_000
 		}
 		weighted, signed := round%3 > 0, round%3 == 2
 		arcs, sums := graph.Arcs{Signed: signed}, make([]float64, n*n)
 		var want graph.Cleanup
 		listed := map[[2]int]bool{}
-		for range count {
-			u, v, weight := random.IntN(n), random.IntN(n), 1.0
+		pairs := randomPairs(random, n, count, round%5)
+		for _, pair := range pairs {
+			u, v, weight := pair[0], pair[1], 1.0
 			if weighted {
 				if weight = float64(random.IntN(3)); signed {
 					weight--
@@ -47,11 +50,32 @@ func TestFromArcsMatchesADenseMatrix(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if want.Merged = count - want.Loops - want.Zeros - g.NumEdges(); cleanup != want {
+		if want.Merged = len(pairs) - want.Loops - want.Zeros - g.NumEdges(); cleanup != want {
 			t.Fatalf("round %d: cleanup %+v, want %+v", round, cleanup, want)
 		}
 		checkAgainstSums(t, g, sums, weighted)
 	}
+}
+
+// randomPairs come in no order for the kinds 0 and 1. The others are sorted:
+// kind 2 in one triangle with repeats, kind 3 without them, and kind 4 without
+// them in both triangles.
+func randomPairs(random *rand.Rand, n, count, kind int) (pairs [][2]int) {
+	for range count {
+		pair := [2]int{random.IntN(n), random.IntN(n)}
+		if kind == 2 || kind == 3 {
+			slices.Sort(pair[:])
+		}
+		pairs = append(pairs, pair)
+	}
+	if kind >= 2 {
+		major := random.IntN(2)
+		slices.SortFunc(pairs, func(a, b [2]int) int { return cmp.Or(a[major]-b[major], a[1-major]-b[1-major]) })
+	}
+	if kind >= 3 {
+		pairs = slices.Compact(pairs)
+	}
+	return pairs
 }
 
 func checkAgainstSums(t *testing.T, g *graph.Graph, sums []float64, weighted bool) {

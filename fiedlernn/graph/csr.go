@@ -4,11 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
-	"sync/atomic"
-
-	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
 
 // CSR is a graph as compressed sparse rows, the form that METIS and SciPy use.
@@ -30,8 +26,12 @@ type CSR struct {
 // maxTotalWeight keeps sums of vertex weights exact in a float64.
 const maxTotalWeight = 1 << 53
 
-// rowsPerTask is how many rows one goroutine takes at a time.
-const rowsPerTask = 4096
+// rowsPerTask is how many rows one goroutine takes at a time: fewer if they are
+// long, so that a small dense graph is shared out too.
+func (c *CSR) rowsPerTask() int {
+	const work = 1 << 15 // in rows and entries
+	return 1 + work*len(c.Offsets)/(len(c.Offsets)+len(c.Neighbors))
+}
 
 // EdgeError reports a fault in the entry for V in the list of U's neighbors.
 type EdgeError struct {
@@ -154,121 +154,6 @@ func checkWeightSum(weights []float64) error {
 	}
 	if sum > math.MaxFloat64/4 {
 		return errors.New("edge weights add up to more than a float64 can hold")
-	}
-	return nil
-}
-
-// sortAndCheckRows tests symmetry by a checksum in which the two ends of an
-// edge cancel. That reads memory in order, where looking up each reverse entry
-// would miss the cache once per edge; the lookups run only to name a fault.
-func (c *CSR) sortAndCheckRows() error {
-	n := len(c.Offsets) - 1
-	faults := make([]error, (n+rowsPerTask-1)/rowsPerTask)
-	var checksum atomic.Uint64
-	parallel.Ranges(parallel.Threads(0), n, rowsPerTask, func(_, lo, hi int) {
-		sum, err := c.sortAndSum(lo, hi)
-		checksum.Add(sum)
-		faults[lo/rowsPerTask] = err
-	})
-	for _, err := range faults {
-		if err != nil {
-			return err
-		}
-	}
-	if checksum.Load() != 0 {
-		return c.findAsymmetry()
-	}
-	return nil
-}
-
-// sortAndSum sorts and checks the rows in [lo, hi), and returns their share of
-// the checksum.
-func (c *CSR) sortAndSum(lo, hi int) (checksum uint64, err error) {
-	var sorter rowSorter
-	n := len(c.Offsets) - 1
-	for u := lo; u < hi; u++ {
-		r := c.row(c.Offsets[u], c.Offsets[u+1])
-		sum, valid := r.checksum(u, n)
-		if !valid {
-			sorter.sort(r)
-			if sum, valid = r.checksum(u, n); !valid {
-				return 0, r.fault(u, n)
-			}
-		}
-		checksum += sum
-	}
-	return checksum, nil
-}
-
-// checksum adds f(u)·g(v) − g(u)·f(v) for each neighbor v of u, times a hash of
-// the weight, where f and g are hashes. A row is valid if it ascends within
-// [0, n) and has no loop and no bad weight.
-func (r *row) checksum(u, n int) (sum uint64, valid bool) {
-	var sumF, sumG uint64
-	previous := -1
-	if r.weights == nil {
-		for _, neighbor := range r.neighbors {
-			if int(neighbor) <= previous || int(neighbor) == u {
-				return 0, false
-			}
-			previous = int(neighbor)
-			f, g := hashPair(uint64(previous))
-			sumF, sumG = sumF+f, sumG+g
-		}
-	}
-	for i, weight := range r.weights {
-		if int(r.neighbors[i]) <= previous || int(r.neighbors[i]) == u || !validWeight(weight) {
-			return 0, false
-		}
-		previous = int(r.neighbors[i])
-		f, g := hashPair(uint64(previous))
-		high, low := hashPair(math.Float64bits(weight))
-		sumF, sumG = sumF+f*(high^low), sumG+g*(high^low)
-	}
-	f, g := hashPair(uint64(u))
-	return f*sumG - g*sumF, previous < n
-}
-
-// hashPair returns both halves of the square of a scrambled x.
-func hashPair(x uint64) (high, low uint64) {
-	x = ^x * 0x9e3779b97f4a7c15
-	x ^= x >> 32
-	return bits.Mul64(x, x)
-}
-
-// fault names what is wrong with the sorted row of u.
-func (r *row) fault(u, n int) error {
-	for i, neighbor := range r.neighbors {
-		switch v := int(neighbor); {
-		case v < 0 || v >= n:
-			return &EdgeError{u, v, outOfRange(n)}
-		case v == u:
-			return &EdgeError{u, v, "is a loop"}
-		case i > 0 && neighbor == r.neighbors[i-1]:
-			return &EdgeError{u, v, "is listed twice"}
-		case r.weights != nil && !validWeight(r.weights[i]):
-			return &EdgeError{u, v, fmt.Sprintf("has the weight %g, which is not positive and finite", r.weights[i])}
-		}
-	}
-	return nil
-}
-
-func validWeight(weight float64) bool { return weight > 0 && weight <= math.MaxFloat64 }
-
-func outOfRange(n int) string { return fmt.Sprintf("leaves the graph's %d vertices", n) }
-
-func (c *CSR) findAsymmetry() error {
-	for u := range len(c.Offsets) - 1 {
-		for e := c.Offsets[u]; e < c.Offsets[u+1]; e++ {
-			v := c.Neighbors[e]
-			at, found := slices.BinarySearch(c.Neighbors[c.Offsets[v]:c.Offsets[v+1]], int32(u))
-			if !found {
-				return &EdgeError{u, int(v), "is listed at its first end only"}
-			}
-			if back := c.weight(c.Offsets[v] + int32(at)); back != c.weight(e) {
-				return &EdgeError{u, int(v), fmt.Sprintf("weighs %g at one end and %g at the other", c.weight(e), back)}
-			}
-		}
 	}
 	return nil
 }

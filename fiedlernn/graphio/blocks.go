@@ -17,8 +17,8 @@ const maxWorkers = 12
 // a time in the file's order, so that the first fault in the file is returned.
 func parseBlocks[Batch any](in *input, parse func(*cursor, *Batch), collect func(*cursor, *Batch) error) error {
 	workers := 1
-	if threads := parallel.Threads(0); threads > 1 && !in.eof {
-		workers = min(2*threads, maxWorkers) // no core idles while a worker waits its turn
+	if !in.eof {
+		workers = min(parallel.Threads(0), maxWorkers)
 	}
 	queue := blockQueue{in: in}
 	var fault error // belongs to the worker whose turn it is
@@ -28,9 +28,7 @@ func parseBlocks[Batch any](in *input, parse func(*cursor, *Batch), collect func
 		for t := queue.take(buffer); t != nil; t = queue.take(buffer) {
 			buffer = t.block.text
 			parse(&t.block, &batch)
-			if t.previous != nil {
-				<-t.previous
-			}
+			t.awaitTurn()
 			if fault == nil {
 				if fault = t.block.err; fault == nil {
 					fault = collect(&t.block, &batch)
@@ -57,9 +55,27 @@ type ticket struct {
 	previous, collected chan struct{}
 }
 
+// awaitTurn returns once the block before is collected. That is nearly always
+// sooner than a sleeping core would wake.
+func (t *ticket) awaitTurn() {
+	collected := func() bool {
+		select {
+		case <-t.previous:
+			return true
+		default:
+			return false
+		}
+	}
+	if t.previous != nil && !parallel.Spin(collected) {
+		<-t.previous
+	}
+}
+
 // take returns the next block, or nil if there is none.
 func (q *blockQueue) take(buffer []byte) *ticket {
-	q.mutex.Lock()
+	if !parallel.Spin(q.mutex.TryLock) {
+		q.mutex.Lock()
+	}
 	defer q.mutex.Unlock()
 	t := &ticket{block: q.in.head, previous: q.last, collected: make(chan struct{})}
 	if t.previous != nil {

@@ -126,20 +126,20 @@ func (h *metisHeader) takeFields(f *fieldList, b *metisRows) bool {
 	}
 	b.ends = append(b.ends, f.ends...)
 	if !h.edgeWeights {
-		b.neighbors = slices.Grow(b.neighbors, len(f.values))[:len(f.values)]
-		return takeNeighbors(b.neighbors, f, 1, h.vertices)
+		b.neighbors = f.values
+		return takeNeighbors(f, 1, h.vertices)
 	}
 	var faults int32 // negative if any
 	for i, end := range b.ends {
 		b.ends[i], faults = end/2, faults|-(end&1)
 	}
 	count := len(f.values) / 2
-	b.neighbors, b.edgeWeights = slices.Grow(b.neighbors, count)[:count], slices.Grow(b.edgeWeights, count)[:count]
+	b.neighbors, b.edgeWeights = f.values[:count], slices.Grow(b.edgeWeights, count)[:count]
 	for i, weights := 0, b.edgeWeights; i < len(weights); i++ {
 		weight := f.integer(2*i + 1)
 		weights[i], faults = float64(weight), faults|weight
 	}
-	return faults >= 0 && takeNeighbors(b.neighbors, f, 2, h.vertices)
+	return faults >= 0 && takeNeighbors(f, 2, h.vertices)
 }
 
 // takeVertexWeights moves the weights that start each line out of the list.
@@ -162,18 +162,18 @@ func (h *metisHeader) takeVertexWeights(f *fieldList, b *metisRows) bool {
 	return true
 }
 
-// takeNeighbors takes fields a step apart, counts them from 0, and reports
-// whether all were from 1 to n.
-func takeNeighbors(neighbors []int32, f *fieldList, step, n int) bool {
+// takeNeighbors moves fields a step apart to the front of the list's values,
+// counts them from 0, and reports whether all were from 1 to n.
+func takeNeighbors(f *fieldList, step, n int) bool {
 	values := f.values
-	for i := range neighbors {
+	for i := range len(values) / step {
 		v := values[i*step] - 1
 		if uint32(v) >= uint32(n) {
 			if v = f.longInteger(i*step) - 1; uint32(v) >= uint32(n) {
 				return false
 			}
 		}
-		neighbors[i] = v
+		values[i] = v
 	}
 	return true
 }

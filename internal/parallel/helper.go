@@ -47,7 +47,7 @@ func help(l *loop) {
 	for {
 		l.drain(int(l.workers.Add(1)))
 		idle.Add(1)
-		if spin(offered) {
+		if Spin(offered) {
 			continue
 		}
 		if claimIdle() {
@@ -57,9 +57,9 @@ func help(l *loop) {
 	}
 }
 
-// spin polls until ready holds or its patience ends, and lets other goroutines
-// run meanwhile.
-func spin(ready func() bool) bool {
+// Spin polls until ready holds or its patience ends, and lets other goroutines
+// run meanwhile. It reports which; the caller then sleeps in a way of its own.
+func Spin(ready func() bool) bool {
 	for start := time.Now(); time.Since(start) < patience; runtime.Gosched() {
 		for range 1000 {
 			if ready() {

@@ -33,7 +33,7 @@ func Each(threads, tasks int, do func(worker, task int)) {
 		recruit(l)
 	}
 	l.drain(0)
-	if !spin(func() bool { return l.done.Load() == l.tasks }) {
+	if !Spin(func() bool { return l.done.Load() == l.tasks }) {
 		<-l.finished
 	}
 }

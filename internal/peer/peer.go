@@ -52,7 +52,12 @@ func Start(ctx context.Context, script string, env ...string) (*Python, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Python{command, input, json.NewDecoder(output)}, command.Start()
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	// The first reply shows that the imports, which would disturb a timing, are done.
+	p := &Python{command, input, json.NewDecoder(output)}
+	return p, p.Call(new(bool), "ready")
 }
 
 // Call runs a function of the script and decodes what it returns into reply.

@@ -41,6 +41,10 @@ def metis(graph, k, seed=0, recursive=False, ufactor=None):
     return cut.value, seconds, labels
 
 
+def ready():
+    return True
+
+
 def serve():
     """Answer each line [function, arguments...] with one line of JSON."""
     replies = os.fdopen(os.dup(1), "w")

@@ -29,7 +29,7 @@ import (
 var script string
 
 // repeats is the number of runs, of which the fastest counts.
-const repeats = 3
+const repeats = 5
 
 // rival is a peer with the ratio of speeds that we aim to exceed.
 type rival struct {
