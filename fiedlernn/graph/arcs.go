@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/fiedlernn/fiedlernn/internal/parallel"
 )
@@ -84,9 +85,12 @@ func FromArcs(n int, arcs Arcs) (*Graph, Cleanup, error) {
 	if arcs.startsDownward() {
 		arcs.From, arcs.To = arcs.To, arcs.From
 	}
-	if b.scatter(n, &arcs); tidy {
+	if b.count(n, &arcs); tidy {
+		b.fill(&arcs)
 		return wrap(b.CSR), cleanup, nil
 	}
+	b.middles = slices.Clone(b.ends)
+	b.fill(&arcs)
 	kept := len(b.Neighbors) / 2
 	cleanup.Repeats = b.mergeRows(arcs.Signed)
 	b.compact()

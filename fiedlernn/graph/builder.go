@@ -15,39 +15,52 @@ type builder struct {
 	CSR
 	threads int
 	middles []int32 // where each row's second half starts
-	ends    []int32 // where each row ends after merging
+	ends    []int32 // where each row ends
 }
 
-func (b *builder) scatter(n int, a *Arcs) {
-	b.Offsets, b.middles, b.ends = make([]int32, n+1), make([]int32, n), make([]int32, n)
-	halves := [2]struct{ rows, neighbors, next []int32 }{{a.To, a.From, b.middles}, {a.From, a.To, b.ends}}
+// count sizes the rows, and leaves each one's offset and end at its middle.
+func (b *builder) count(n int, a *Arcs) {
+	b.Offsets, b.ends = make([]int32, n+1), make([]int32, n)
 	parallel.Each(b.threads, 2, func(_, h int) {
-		neighbors, counts, weights := halves[h].neighbors, halves[h].next, a.Weights
-		for i, v := range halves[h].rows {
-			if v != neighbors[i] && (weights == nil || weights[i] != 0) {
+		rows, neighbors, counts := b.half(a, h)
+		for i, v := range rows {
+			if v != neighbors[i] && (a.Weights == nil || a.Weights[i] != 0) {
 				counts[v]++
 			}
 		}
 	})
-	for v := range n {
-		start, end := b.Offsets[v], b.Offsets[v]+b.middles[v]+b.ends[v]
-		b.middles[v], b.ends[v], b.Offsets[v+1] = start, end-1, end
+	var total int32
+	for v, outgoing := range b.ends {
+		middle := total + b.Offsets[v]
+		b.Offsets[v], b.ends[v], total = middle, middle, middle+outgoing
 	}
-	b.Neighbors = make([]int32, b.Offsets[n])
+	b.Offsets[n] = total
+}
+
+func (b *builder) half(a *Arcs, h int) (rows, neighbors, places []int32) {
+	if h == 0 {
+		return a.To, a.From, b.Offsets
+	}
+	return a.From, a.To, b.ends
+}
+
+// fill works outward from the middles, which moves the offsets and the ends to
+// their places. Going opposite ways keeps the two cores off each other's pages.
+func (b *builder) fill(a *Arcs) {
+	b.Neighbors = make([]int32, b.Offsets[len(b.ends)])
 	if a.Weights != nil {
-		b.EdgeWeights = make([]float64, b.Offsets[n])
+		b.EdgeWeights = make([]float64, len(b.Neighbors))
 	}
 	parallel.Each(b.threads, 2, func(_, h int) {
-		rows, neighbors, next, weights, entries := halves[h].rows, halves[h].neighbors, halves[h].next, a.Weights, b.Neighbors
-		// The second half fills backward, which keeps the two cores off each other's pages.
-		step := 1 - 2*h
-		for i := h * (len(rows) - 1); uint(i) < uint(len(rows)); i += step {
+		rows, neighbors, next := b.half(a, h)
+		weights, entries, step, before := a.Weights, b.Neighbors, 2*h-1, int32(1-h)
+		for i := (1 - h) * (len(rows) - 1); uint(i) < uint(len(rows)); i += step {
 			v := rows[i]
 			if v == neighbors[i] || weights != nil && weights[i] == 0 {
 				continue
 			}
-			at := next[v]
-			entries[at], next[v] = neighbors[i], at+int32(step)
+			at := next[v] - before
+			entries[at], next[v] = neighbors[i], next[v]+int32(step)
 			if weights != nil {
 				b.EdgeWeights[at] = weights[i]
 			}

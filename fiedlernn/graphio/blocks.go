@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -117,6 +118,10 @@ func extend[T any](all, items []T, claimed int, share float64) []T {
 type arcList struct{ graph.Arcs }
 
 func (a *arcList) reset() { a.From, a.To, a.Weights = a.From[:0], a.To[:0], a.Weights[:0] }
+
+func (a *arcList) reserve(arcs int) {
+	a.From, a.To = slices.Grow(a.From, arcs), slices.Grow(a.To, arcs)
+}
 
 func (a *arcList) add(u, v int32) { a.From, a.To = append(a.From, u), append(a.To, v) }
 

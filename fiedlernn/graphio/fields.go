@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -44,7 +45,7 @@ func (f *fieldList) scan(c *cursor) bool {
 
 func (f *fieldList) findStarts() {
 	text := f.text
-	starts, ends := slices.Grow(f.starts[:0], len(text)/2+chunkBytes+1), f.ends[:0]
+	starts, ends := slices.Grow(f.starts[:0], len(text)/2+chunkBytes+1), slices.Grow(f.ends[:0], bytes.Count(text, []byte{'\n'}))
 	afterBlank := uint64(1)
 	for at := 0; at < len(text); at += chunkBytes {
 		blanks, lineEnds := classify((*[chunkBytes]byte)(text[at : at+chunkBytes]))
@@ -87,6 +88,22 @@ func (f *fieldList) longInteger(i int) int32 {
 		return value
 	}
 	return notShort
+}
+
+// takeVertices moves fields a step apart to the front of values,
+// counts them from 0, and reports whether all were from 1 to n.
+func (f *fieldList) takeVertices(step, n int) bool {
+	values := f.values
+	for i := range len(values) / step {
+		v := values[i*step] - 1
+		if uint32(v) >= uint32(n) {
+			if v = f.longInteger(i*step) - 1; uint32(v) >= uint32(n) {
+				return false
+			}
+		}
+		values[i] = v
+	}
+	return true
 }
 
 // finish moves a cursor past the listed lines.

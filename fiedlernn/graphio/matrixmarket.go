@@ -170,21 +170,21 @@ func (m *matrixReader) parse(c *cursor, b *matrixBatch) {
 // takeFields reports whether every line of a block is an entry without a fault,
 // and takes them if so.
 func (m *matrixReader) takeFields(f *fieldList, b *matrixBatch) bool {
-	width, valued := 3, m.field != "pattern"
+	if m.field == "pattern" {
+		return m.takePattern(f, b)
+	}
+	width := 3
 	if m.dense {
 		width = 1
-	} else if !valued {
-		width = 2
 	}
+	b.reserve(len(f.ends))
 	for line, end := range f.ends {
 		if int(end) != (line+1)*width {
 			return false
 		}
-		value, ok := 1.0, true
-		if valued {
-			if value = float64(f.values[end-1]); value == notShort {
-				value, _, ok = scanNumber(f.text, int(f.starts[end-1]), !m.keepValues)
-			}
+		value, ok := float64(f.values[end-1]), true
+		if value == notShort {
+			value, _, ok = scanNumber(f.text, int(f.starts[end-1]), !m.keepValues)
 		}
 		if !ok || !(math.Abs(value) <= hugeValue) {
 			return false
@@ -200,6 +200,23 @@ func (m *matrixReader) takeFields(f *fieldList, b *matrixBatch) bool {
 		m.add(b, row, column, value)
 	}
 	b.found = len(f.ends)
+	return true
+}
+
+// takePattern is takeFields for entries without values.
+func (m *matrixReader) takePattern(f *fieldList, b *matrixBatch) bool {
+	if len(f.values) != 2*len(f.ends) || !f.takeVertices(1, m.size) {
+		return false
+	}
+	b.reserve(len(f.ends))
+	from, to, values := b.From[:len(f.ends)], b.To[:len(f.ends)], f.values
+	for line, end := range f.ends {
+		if int(end) != 2*line+2 {
+			return false
+		}
+		from[line], to[line] = values[2*line], values[2*line+1]
+	}
+	b.From, b.To, b.found = from, to, len(from)
 	return true
 }
 

@@ -127,7 +127,7 @@ func (h *metisHeader) takeFields(f *fieldList, b *metisRows) bool {
 	b.ends = append(b.ends, f.ends...)
 	if !h.edgeWeights {
 		b.neighbors = f.values
-		return takeNeighbors(f, 1, h.vertices)
+		return f.takeVertices(1, h.vertices)
 	}
 	var faults int32 // negative if any
 	for i, end := range b.ends {
@@ -139,7 +139,7 @@ func (h *metisHeader) takeFields(f *fieldList, b *metisRows) bool {
 		weight := f.integer(2*i + 1)
 		weights[i], faults = float64(weight), faults|weight
 	}
-	return faults >= 0 && takeNeighbors(f, 2, h.vertices)
+	return faults >= 0 && f.takeVertices(2, h.vertices)
 }
 
 // takeVertexWeights moves the weights that start each line out of the list.
@@ -159,22 +159,6 @@ func (h *metisHeader) takeVertexWeights(f *fieldList, b *metisRows) bool {
 		f.ends[line] = int32(kept)
 	}
 	f.values, f.starts = f.values[:kept], f.starts[:kept]
-	return true
-}
-
-// takeNeighbors moves fields a step apart to the front of the list's values,
-// counts them from 0, and reports whether all were from 1 to n.
-func takeNeighbors(f *fieldList, step, n int) bool {
-	values := f.values
-	for i := range len(values) / step {
-		v := values[i*step] - 1
-		if uint32(v) >= uint32(n) {
-			if v = f.longInteger(i*step) - 1; uint32(v) >= uint32(n) {
-				return false
-			}
-		}
-		values[i] = v
-	}
 	return true
 }
 

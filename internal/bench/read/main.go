@@ -16,7 +16,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"time"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -82,8 +81,15 @@ func main() {
 	edges := flag.Int("edges", 300_000, "the usual number of edges")
 	only := flag.String("only", "", "time the files whose names match this `pattern`")
 	folder := flag.String("folder", "", "keep the generated files here, and reuse them")
+	load := flag.String("load", "", "only read this `file` once, and print the time")
 	flag.Parse()
-	if err := run(context.Background(), *edges, *only, *folder); err != nil {
+	var err error
+	if *load != "" {
+		err = loadOnce(context.Background(), *load)
+	} else {
+		err = run(context.Background(), *edges, *only, *folder)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -156,19 +162,38 @@ func (b *bench) time(ctx context.Context, f file, edges int) (timing, error) {
 	}
 	t.megabytes = float64(info.Size()) / 1e6
 	for range repeats {
-		debug.FreeOSMemory() // a new process pays for its pages, as gpmetis does
-		start := time.Now()
-		if _, err := graphio.Load(ctx, path, graphio.Options{Visit: func(*graph.Graph) {}}); err != nil {
+		seconds, err := timeOurs(ctx, path)
+		if err != nil {
 			return t, err
 		}
-		t.ours = min(t.ours, time.Since(start).Seconds())
-		seconds, err := b.timeRival(ctx, f.rival, path)
+		t.ours = min(t.ours, seconds)
+		seconds, err = b.timeRival(ctx, f.rival, path)
 		if err != nil {
 			return t, err
 		}
 		t.theirs = min(t.theirs, seconds)
 	}
 	return t, nil
+}
+
+// timeOurs reads the file in a new process, which like gpmetis pays for its pages.
+func timeOurs(ctx context.Context, path string) (float64, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return 0, err
+	}
+	output, err := exec.CommandContext(ctx, self, "-load", path).CombinedOutput()
+	if err != nil {
+		return 0, fmt.Errorf("%w: %s", err, output)
+	}
+	return peer.Figure(string(output), "seconds:")
+}
+
+func loadOnce(ctx context.Context, path string) error {
+	start := time.Now()
+	_, err := graphio.Load(ctx, path, graphio.Options{Visit: func(*graph.Graph) {}})
+	fmt.Printf("seconds: %f\n", time.Since(start).Seconds())
+	return err
 }
 
 func (f file) create(path string, edges int) (os.FileInfo, error) {
