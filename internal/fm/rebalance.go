@@ -10,7 +10,17 @@ type balancer struct {
 	queue queue[float64]
 	// roomiest holds parts by the room that they had when they were pushed.
 	roomiest queue[float64]
+	relay    relay
 }
+
+// reach says where a vertex may go to relieve its part.
+type reach int
+
+const (
+	adjacent reach = iota // to a part with room that it touches
+	onward                // or to one that it touches and that is nearer to room
+	anywhere              // to any part with room
+)
 
 // Rebalance moves vertices out of overfull parts into parts with room, those
 // first that cost least cut for their weight. With unit weights it leaves no
@@ -24,19 +34,22 @@ func (r *Refiner[W]) Rebalance(ctx context.Context) error {
 	for _, v := range r.known {
 		r.queueExit(v)
 	}
-	if err := r.drainOverfull(ctx, true); err != nil || r.Overload() == 0 {
+	if err := r.drain(ctx, r.Overload(), adjacent); err != nil || r.Overload() == 0 {
+		return err
+	}
+	if err := r.relay(ctx); err != nil || r.Overload() == 0 {
 		return err
 	}
 	for v := range int32(len(r.labels)) {
 		r.queueExit(v)
 	}
-	return r.drainOverfull(ctx, false)
+	r.queueParts()
+	return r.drain(ctx, r.Overload(), anywhere)
 }
 
-// drainOverfull moves queued vertices, if adjacent only to parts that they touch.
-func (r *Refiner[W]) drainOverfull(ctx context.Context, adjacent bool) error {
-	b, overload := &r.balancer, r.Overload()
-	r.queueParts()
+// drain moves queued vertices until their parts have shed the overload.
+func (r *Refiner[W]) drain(ctx context.Context, overload int64, reach reach) error {
+	b := &r.balancer
 	for count := 1; overload > 0; count++ {
 		if count%movesPerPoll == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -51,7 +64,7 @@ func (r *Refiner[W]) drainOverfull(ctx context.Context, adjacent bool) error {
 		if r.room(from) >= 0 || r.states[v].ticket != ticket {
 			continue
 		}
-		to, gain := r.bestExit(v, adjacent)
+		to, gain := r.bestExit(v, reach)
 		if to == none {
 			continue
 		}
@@ -61,7 +74,7 @@ func (r *Refiner[W]) drainOverfull(ctx context.Context, adjacent bool) error {
 		}
 		overload -= min(r.excess(from), r.graph.VertexWeight(v))
 		r.move(v, to)
-		if r.room(from) > 0 {
+		if reach == anywhere && r.room(from) > 0 {
 			b.roomiest.push(from, float64(r.room(from)))
 		}
 		r.requeueNeighbors(v, from)
@@ -116,18 +129,19 @@ func (r *Refiner[W]) merit(v int32, gain W) float64 {
 	return float64(gain) / weight
 }
 
-// bestExit returns the part with room for v that v is tied to most, or none.
-func (r *Refiner[W]) bestExit(v int32, adjacent bool) (to int32, gain W) {
+// bestExit returns the part within reach that v is tied to most, or none.
+func (r *Refiner[W]) bestExit(v int32, reach reach) (to int32, gain W) {
 	s, weight := r.searches[0], r.graph.VertexWeight(v)
 	to = none
 	var best W
 	for _, part := range s.connect(v) {
-		if r.room(part) >= weight && s.connection[part] > best {
+		open := r.room(part) >= weight || reach == onward && r.balancer.relay.passes(r.labels[v], part)
+		if open && s.connection[part] > best {
 			to, best = part, s.connection[part]
 		}
 		s.connection[part] = 0
 	}
-	if to == none && !adjacent {
+	if to == none && reach == anywhere {
 		if part := r.roomiestPart(); r.room(part) >= weight {
 			to = part
 		}

@@ -55,3 +55,14 @@ func TestQueueOrdersAcrossBucketsAndHeap(t *testing.T) {
 		waiting = slices.Delete(waiting, at, at+1)
 	}
 }
+
+// The first of four parts on a path is overfull, and only the last has room.
+func TestRebalanceLeavesNoIsland(t *testing.T) {
+	g := csr.View[int32](generate.Path(16))
+	labels := []int32{0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3}
+	var refiner Refiner[int32]
+	refiner.Reset(&g, labels, []int64{4, 4, 4, 4}, nil)
+	if err := refiner.Rebalance(t.Context()); err != nil || refiner.Overload() != 0 || !slices.IsSorted(labels) {
+		t.Errorf("got the labels %v (%v), want four runs of four", labels, err)
+	}
+}
