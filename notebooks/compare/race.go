@@ -3,8 +3,10 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os/exec"
 	"slices"
@@ -15,6 +17,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/figures"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/peer"
+	"github.com/fiedlernn/fiedlernn/notebooks/lab"
 )
 
 // A Partitioner is one entrant in a [Race].
@@ -49,7 +52,7 @@ func KaHIP(preset string) Partitioner {
 	})
 }
 
-var errUnsuited = errors.New("the peers take small integer weights only")
+var errUnsuited = errors.New("the weights do not suit the peer")
 
 func outside(name string, run func(context.Context, *graph.Graph, int, int) (peer.Partition, error)) Partitioner {
 	return Partitioner{name, func(ctx context.Context, g *graph.Graph, k, seed int) ([]int, float64, error) {
@@ -61,44 +64,74 @@ func outside(name string, run func(context.Context, *graph.Graph, int, int) (pee
 	}}
 }
 
-// Race partitions g into k parts with each entrant under several seeds, and
-// recounts every result. It returns the mean cuts and the median times, as a
-// table and as a plot. A peer that is not installed reads "not measured".
+// On a large graph the comparisons take no further seed once they have spent
+// enough time on one entrant, and give up on a run that exceeds the limit.
+const enough, limit = 3 * time.Second, time.Minute
+
+// Race partitions g into k parts with each entrant under up to so many seeds,
+// and recounts every result. It returns the mean cuts and the median times, as a
+// table and as a plot. A peer that is not installed reads "not measured", and so
+// does an entrant that takes over a minute.
 func Race(ctx context.Context, g *graph.Graph, k, seeds int, entrants ...Partitioner) (*figures.Table, *figures.Figure, error) {
 	if seeds < 1 {
 		return nil, nil, errors.New("a race needs at least one seed")
 	}
-	table := figures.NewTable("Cut and time by method", "Method", "Mean cut", "Worst imbalance", "Median time (ms)")
+	table := figures.NewTable("Cut and time by method", "Method", "Mean cut", "Worst imbalance", "Median time (ms)", "Seeds")
 	var points []figures.Series
+	progress := lab.Progress("Comparing the methods")
+	defer progress(1)
 	for i, entrant := range entrants {
-		cut, imbalance, seconds, err := entrant.measure(ctx, g, k, seeds)
-		switch {
-		case errors.Is(err, exec.ErrNotFound), errors.Is(err, errUnsuited):
-			table.Add(entrant.Name, math.NaN(), math.NaN(), math.NaN())
-			table.Note = "The peers need gpmetis and kaffpa on the PATH (conda-forge: metis, kahip), and integer weights."
-		case err != nil:
-			return nil, nil, err
-		default:
-			table.Add(entrant.Name, figures.Fixed(cut, 1), figures.Fixed(imbalance, 3), figures.Fixed(1000*seconds, 1))
-			points = append(points, figures.Series{Name: entrant.Name, X: []float64{1000 * seconds}, Y: []float64{cut}, Style: i + 1, Dashed: i >= 6})
+		progress(float64(i) / float64(len(entrants)))
+		r, err := entrant.measure(ctx, g, k, seeds)
+		if err == nil {
+			table.Add(entrant.Name, figures.Fixed(r.cut, 1), figures.Fixed(r.imbalance, 3), figures.Fixed(r.milliseconds, 1), r.seeds)
+			points = append(points, figures.Series{Name: entrant.Name, X: []float64{r.milliseconds}, Y: []float64{r.cut}, Style: i + 1, Dashed: i >= 6})
+			continue
 		}
+		reason := excuse(err)
+		if reason == "" || ctx.Err() != nil {
+			return nil, nil, fmt.Errorf("%s: %w", entrant.Name, err)
+		}
+		table.Add(entrant.Name, math.NaN(), math.NaN(), math.NaN(), 0)
+		table.Note += fmt.Sprintf("%s %s. ", entrant.Name, reason)
 	}
 	return table, figures.Scatter(figures.Axes{X: "Time (ms)", Y: "Cut (edge weight)", LogX: true}, points...), nil
 }
 
-func (p Partitioner) measure(ctx context.Context, g *graph.Graph, k, seeds int) (cut, imbalance, seconds float64, err error) {
+// excuse explains an error that need not end the race, and is empty for others.
+func excuse(err error) string {
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "is not on the PATH (conda-forge: metis, kahip)"
+	case errors.Is(err, errUnsuited):
+		return "takes small integer weights only"
+	case errors.Is(err, context.DeadlineExceeded):
+		return "was stopped after a minute"
+	}
+	return ""
+}
+
+type result struct {
+	cut, imbalance, milliseconds float64
+	seeds                        int
+}
+
+func (p Partitioner) measure(ctx context.Context, g *graph.Graph, k, seeds int) (r result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
 	var times []float64
-	for seed := 1; seed <= seeds; seed++ {
-		labels, took, err := p.Run(ctx, g, k, seed)
+	for start := time.Now(); r.seeds < seeds && time.Since(start) < enough; r.seeds++ {
+		labels, seconds, err := p.Run(ctx, g, k, r.seeds+1)
 		if err != nil {
-			return 0, 0, 0, err
+			return r, cmp.Or(ctx.Err(), err)
 		}
 		quality, err := g.Evaluate(labels, k, nil)
 		if err != nil {
-			return 0, 0, 0, err
+			return r, err
 		}
-		cut, imbalance, times = cut+quality.Cut/float64(seeds), max(imbalance, quality.Imbalance), append(times, took)
+		r.cut, r.imbalance, times = r.cut+quality.Cut, max(r.imbalance, quality.Imbalance), append(times, seconds)
 	}
 	slices.Sort(times)
-	return cut, imbalance, times[seeds/2], nil
+	r.cut, r.milliseconds = r.cut/float64(r.seeds), 1000*times[r.seeds/2]
+	return r, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/internal/balance"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/multilevel"
+	"github.com/fiedlernn/fiedlernn/notebooks/lab"
 )
 
 // variant is the default partitioner with another source or number of starts.
@@ -47,16 +48,21 @@ func Starts(ctx context.Context, graphs []*graph.Graph, k, seeds int) (*figures.
 	greedy := newVariants(k, nil, 1, 2, 4, 8, 16, 32)
 	network := newVariants(k, multilevel.NewNetworkStart[int32], 1, 2, 4, 8, 16)
 	all := slices.Concat(greedy, network)
-	for _, g := range graphs {
-		// Variants take turns, so that all meet the same machine.
-		for turn := range seeds * len(all) {
-			if err := all[turn%len(all)].run(ctx, g, k, turn/len(all)); err != nil {
-				return nil, err
+	progress, runs := lab.Progress("Comparing the starts"), 0.0
+	defer progress(1)
+	for i, g := range graphs {
+		progress(float64(i) / float64(len(graphs)))
+		for seed, start := 0, time.Now(); seed < seeds && time.Since(start) < enough; seed, runs = seed+1, runs+1 {
+			// Variants take turns, so that all meet the same machine.
+			for _, v := range all {
+				if err := v.run(ctx, g, k, seed); err != nil {
+					return nil, err
+				}
 			}
 		}
 	}
 	curve := func(name string, variants []*variant) figures.Series {
-		series, runs := figures.Series{Name: name}, float64(seeds*len(graphs))
+		series := figures.Series{Name: name}
 		for _, v := range variants {
 			series.X = append(series.X, math.Exp((v.logTime-greedy[0].logTime)/runs))
 			series.Y = append(series.Y, math.Exp((v.logCut-greedy[0].logCut)/runs))
