@@ -17,6 +17,9 @@ import (
 // vertex weight. Ties at the median go by vertex number, so unit weights give
 // exactly ⌊n/2⌋ and ⌈n/2⌉ vertices.
 func MedianSplit(g *graph.Graph, vector []float64) ([]int, error) {
+	if g == nil {
+		return nil, errNoGraph
+	}
 	if len(vector) != g.NumVertices() {
 		return nil, fmt.Errorf("%d values for a graph of %d vertices", len(vector), g.NumVertices())
 	}

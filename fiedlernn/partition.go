@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 	"github.com/fiedlernn/fiedlernn/internal/balance"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/multilevel"
@@ -23,6 +24,8 @@ import (
 // ErrInfeasible is wrapped by the error of [Partition] when the vertex weights
 // do not allow a partition within the balance bound.
 var ErrInfeasible = balance.ErrInfeasible
+
+var errNoGraph = errors.New("the graph is nil")
 
 // maxThreads bounds the memory that a careless thread count can ask for.
 const maxThreads = 256
@@ -56,6 +59,24 @@ func Partition(ctx context.Context, g *graph.Graph, k int, opts Options) (Result
 	if err := opts.check(); err != nil {
 		return Result{}, err
 	}
+	if g == nil {
+		return Result{}, errNoGraph
+	}
+	if g.NumVertices()+g.NumEdges() < slowPass {
+		return solve(ctx, g, k, opts)
+	}
+	opts.Initial, opts.Targets = slices.Clone(opts.Initial), slices.Clone(opts.Targets)
+	return await.Reporting(ctx, opts.Progress, func(progress func(float64)) (Result, error) {
+		opts.Progress = progress
+		return solve(ctx, g, k, opts)
+	})
+}
+
+// slowPass is the size, in vertices and edges, from which one pass over a graph
+// could delay a cancellation. A cancelled call then leaves it to end by itself.
+const slowPass = 1 << 20
+
+func solve(ctx context.Context, g *graph.Graph, k int, opts Options) (Result, error) {
 	goal, err := newGoal(g, k, &opts)
 	if err != nil {
 		return Result{}, err
@@ -73,8 +94,7 @@ func Partition(ctx context.Context, g *graph.Graph, k int, opts Options) (Result
 // newGoal checks the request and sets the parts' limits.
 func newGoal(g *graph.Graph, k int, opts *Options) (balance.Goal, error) {
 	switch {
-	case g == nil:
-		return balance.Goal{}, errors.New("the graph is nil")
+
 	case g.Constraints() > 1:
 		return balance.Goal{}, fmt.Errorf("the graph has %d weights per vertex, and partitioning supports only one", g.Constraints())
 	case k > g.NumVertices():

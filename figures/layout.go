@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/forces"
 )
@@ -29,6 +30,13 @@ func Layout(ctx context.Context, g *graph.Graph, options LayoutOptions) ([][2]fl
 	if g == nil {
 		return nil, errors.New("there is no graph to lay out")
 	}
+	return await.Reporting(ctx, options.Progress, func(progress func(float64)) ([][2]float64, error) {
+		options.Progress = progress
+		return layOut(ctx, g, options)
+	})
+}
+
+func layOut(ctx context.Context, g *graph.Graph, options LayoutOptions) ([][2]float64, error) {
 	n := g.NumVertices()
 	coordinates, place := make([][2]float64, n), make([]int32, n)
 	random := rand.New(rand.NewPCG(options.Seed, 0))

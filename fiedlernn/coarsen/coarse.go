@@ -4,6 +4,7 @@
 package coarsen
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -33,6 +34,9 @@ func (c *Coarse) Interpolate(labels []int) ([]int, error) {
 }
 
 func checkSize(g *graph.Graph, size int) error {
+	if g == nil {
+		return errors.New("the graph is nil")
+	}
 	if size < 1 || size > g.NumVertices() {
 		return fmt.Errorf("cannot coarsen a graph of %d vertices to %d", g.NumVertices(), size)
 	}

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"errors"
 	"io"
 	"math"
 	"strconv"
@@ -21,6 +22,9 @@ func WriteFile(path string, g *graph.Graph) error {
 // Write writes g as [MatrixMarket], [METIS] or [Graph6]. It fails if the format
 // cannot hold g's weights. A matrix's weights come back with [Options.Weights].
 func Write(w io.Writer, g *graph.Graph, format Format) error {
+	if g == nil {
+		return errors.New("the graph is nil")
+	}
 	switch formatNamed(string(format)) {
 	case MatrixMarket:
 		return writeMatrixMarket(w, g)

@@ -7,9 +7,12 @@ package refine
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/internal/await"
 	"github.com/fiedlernn/fiedlernn/internal/balance"
 	"github.com/fiedlernn/fiedlernn/internal/csr"
 	"github.com/fiedlernn/fiedlernn/internal/fm"
@@ -53,6 +56,14 @@ func FM(ctx context.Context, g *graph.Graph, labels []int, opts Options) (Result
 	if opts.Passes < 0 {
 		return Result{}, fmt.Errorf("%d passes: the number must not be negative", opts.Passes)
 	}
+	if g == nil {
+		return Result{}, errors.New("the graph is nil")
+	}
+	labels = slices.Clone(labels)
+	return await.Value(ctx, func() (Result, error) { return bisection(ctx, g, labels, opts) })
+}
+
+func bisection(ctx context.Context, g *graph.Graph, labels []int, opts Options) (Result, error) {
 	start, err := g.Evaluate(labels, 2, nil)
 	if err != nil {
 		return Result{}, err

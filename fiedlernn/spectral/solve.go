@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
 	"github.com/fiedlernn/fiedlernn/internal/await"
@@ -79,20 +78,10 @@ func Estimate(ctx context.Context, g *graph.Graph, options Options) (Pair, error
 // sparse returns as soon as ctx is done. The work notices that only after its
 // current pass over the graph, which on a huge one takes seconds.
 func sparse(ctx context.Context, g *graph.Graph, options Options, connected func(*problem) ([]Pair, error)) ([]Pair, error) {
-	var reporting sync.Mutex
-	if report := options.Progress; report != nil {
-		options.Progress = func(done float64) {
-			reporting.Lock()
-			defer reporting.Unlock()
-			if ctx.Err() == nil {
-				report(done)
-			}
-		}
-	}
-	pairs, err := await.Value(ctx, func() ([]Pair, error) { return anyGraph(g, options, connected) })
-	reporting.Lock() // no report outlives the call
-	defer reporting.Unlock()
-	return pairs, err
+	return await.Reporting(ctx, options.Progress, func(progress func(float64)) ([]Pair, error) {
+		options.Progress = progress
+		return anyGraph(g, options, connected)
+	})
 }
 
 // anyGraph handles all that is not the eigenproblem of a connected graph.

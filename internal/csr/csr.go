@@ -66,7 +66,7 @@ func View[W Weight](g *graph.Graph) Graph[W] {
 // Export copies g into a public graph. Contraction sums an edge's weight once
 // at each end, so the two may differ by rounding: the lower end's is taken.
 func (g *Graph[W]) Export() (*graph.Graph, error) {
-	var arcs graph.Arcs
+	arcs := graph.Arcs{From: make([]int32, 0, len(g.Neighbors)/2), To: make([]int32, 0, len(g.Neighbors)/2)}
 	for v := range int32(g.Len()) {
 		for e := g.Offsets[v]; e < g.Offsets[v+1]; e++ {
 			if u := g.Neighbors[e]; v < u {
