@@ -46,6 +46,7 @@ func (t *nameTable) name(code int32) string {
 // number replaces the codes in both lists by vertices, and returns the
 // vertices' names: the numbers in ascending order, then the other names.
 func (t *nameTable) number(from, to []int32) ([]string, error) {
+	t.mergeEquivalents(from, to)
 	ids, rank := rankIDs(from, to)
 	if rank != nil || t.words.len() > 0 {
 		parallel.Ranges(parallel.Threads(0), len(from), 1<<16, func(_, lo, hi int) {
@@ -70,6 +71,33 @@ func (t *nameTable) number(from, to []int32) ([]string, error) {
 	return names, checkSpellings(ids, names[len(ids):])
 }
 
+// mergeEquivalents makes one vertex of names that Unicode defines as the same
+// text, such as é and e with a combining accent. The first spelling stays.
+func (t *nameTable) mergeEquivalents(from, to []int32) {
+	if norm.NFC.IsNormal(t.words.text) {
+		return
+	}
+	spellings, normal := make([][]byte, t.words.len()), make([][]byte, t.words.len())
+	for i := range spellings {
+		spellings[i], normal[i] = t.words.get(i), norm.NFC.Bytes(t.words.get(i))
+	}
+	classes, firsts := new(interner).appendNumbers(nil, normal), spellings[:0]
+	for i, class := range classes {
+		if int(class) == len(firsts) {
+			firsts = append(firsts, spellings[i])
+		}
+	}
+	t.words = interner{}
+	t.words.appendNumbers(nil, firsts)
+	for _, codes := range [2][]int32{from, to} {
+		for i, code := range codes {
+			if code < 0 {
+				codes[i] = ^classes[^code]
+			}
+		}
+	}
+}
+
 // checkSpellings catches a column of numbers that was saved as floats, which
 // would otherwise double its vertices.
 func checkSpellings(ids []int32, words []string) error {
@@ -89,7 +117,7 @@ func checkSpellings(ids []int32, words []string) error {
 
 // suspectNames looks among the last names, which are words, for a stray one
 // among numbers, such as a row of totals leaves, and for two that differ only
-// in case, Unicode form or a final period. It describes the first it finds.
+// in case, character width or a final period. It describes the first it finds.
 func suspectNames(names []string, words int) string {
 	const fewWords = 4
 	numbers := len(names) - words

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -300,5 +301,16 @@ func TestReport(t *testing.T) {
 		if got := file.Report.String(); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAnAccentCountsHoweverItIsEncoded(t *testing.T) {
+	text := "source,target\nann,zoe\u0308\nzo\u00eb,bob\nbob,7\n"
+	file, err := graphio.Read(t.Context(), strings.NewReader(text), "names.csv", graphio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"7", "ann", "zoe\u0308", "bob"}; !slices.Equal(file.Names, want) || !file.Graph.Connected() || file.Report.Warning != "" {
+		t.Errorf("got the names %+q and the report %q, want a path through %+q", file.Names, file.Report, want)
 	}
 }
