@@ -18,26 +18,28 @@ var latexEscaper = strings.NewReplacer(
 	"≤", `$\le$`, "≥", `$\ge$`, "≈", `$\approx$`, "→", `$\to$`,
 )
 
-// The characters that fit across one column of a paper, and across the page.
-const columnCharacters, pageCharacters = 50, 100
+// columnCharacters fit across one column of a paper.
+const columnCharacters = 50
+
+// shrinkToFit opens a box that scales down whatever is wider than the line.
+const shrinkToFit = `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%` + "\n"
 
 // LaTeX returns a table environment, which spans both columns of a paper if it
-// is too wide for one. The document must load booktabs.
+// is too wide for one, and shrinks if it is too wide for both. The document must
+// load booktabs and graphicx.
 func (t *Table) LaTeX() string {
 	rows, right := t.shown(latexEscaper.Replace)
 	var out strings.Builder
-	environment, width := "table", t.textWidth()
-	if width > columnCharacters {
-		environment = "table*"
+	environment, opening, closing := "table", "", ""
+	if t.textWidth() > columnCharacters {
+		environment, opening, closing = "table*", shrinkToFit, "}"
 	}
 	fmt.Fprintf(&out, "\\begin{%s}\n\\centering\n", environment)
-	if width > pageCharacters {
-		out.WriteString("\\scriptsize\\setlength{\\tabcolsep}{3pt}\n")
-	}
+
 	if t.Title != "" {
 		fmt.Fprintf(&out, "\\caption{%s}\n", latexEscaper.Replace(printable(t.Title)))
 	}
-	out.WriteString(`\begin{tabular}{`)
+	out.WriteString(opening + `\begin{tabular}{`)
 	for _, numeric := range right {
 		if numeric {
 			out.WriteByte('r')
@@ -52,7 +54,7 @@ func (t *Table) LaTeX() string {
 			out.WriteString("\\midrule\n")
 		}
 	}
-	out.WriteString("\\bottomrule\n\\end{tabular}\n")
+	out.WriteString("\\bottomrule\n\\end{tabular}" + closing + "\n")
 	if footer := t.footer(); footer != "" {
 		fmt.Fprintf(&out, "\\par\\smallskip{\\footnotesize %s\\par}\n", latexEscaper.Replace(footer))
 	}

@@ -50,7 +50,7 @@ func TestTableSavesThreeFormats(t *testing.T) {
 
 func TestWideLaTeXTableSpansThePage(t *testing.T) {
 	got := NewTable("", strings.Repeat("wide ", 30)).LaTeX()
-	if !strings.HasPrefix(got, `\begin{table*}`) || !strings.Contains(got, `\scriptsize`) || !strings.HasSuffix(got, "\\end{table*}\n") {
+	if !strings.HasPrefix(got, `\begin{table*}`) || !strings.Contains(got, `\resizebox`) || !strings.HasSuffix(got, "\\end{table*}\n") {
 		t.Errorf("got\n%s", got)
 	}
 }
