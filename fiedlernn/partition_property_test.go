@@ -11,6 +11,7 @@ import (
 	"github.com/fiedlernn/fiedlernn/datasets/generate"
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
+	"github.com/fiedlernn/fiedlernn/fiedlernn/neural"
 )
 
 // request is a partitioning problem in plain numbers, so that a result can be
@@ -134,8 +135,9 @@ func TestResultsSurviveARecount(t *testing.T) {
 	variants := []fiedlernn.Options{
 		{}, {Effort: fiedlernn.Strong}, {NoRefine: true},
 		{Method: fiedlernn.Neural}, {Method: fiedlernn.Neural, NoRefine: true}, {Method: fiedlernn.Spectral},
+		{Method: fiedlernn.Paper, Model: must(neural.LoadMLP("neural/testdata/mlp-v1.safetensors"))},
 	}
-	for seed := range uint64(300) {
+	for seed := range uint64(350) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		r, opts := randomRequest(random, []int{12, 80, 500}[random.IntN(3)]), variants[seed%uint64(len(variants))]
 		opts.Seed = seed

@@ -187,6 +187,18 @@ func TestCancellationStopsACall(t *testing.T) {
 	}
 }
 
+// A call on a graph of this size does its work on another goroutine.
+func TestALargeCallReportsAndStops(t *testing.T) {
+	g, done := generate.Path(700_000), 0.0
+	ctx, cancel := context.WithCancel(t.Context())
+	if result := must(fiedlernn.Partition(ctx, g, 2, fiedlernn.Options{Progress: func(d float64) { done = d }})); result.Cut != 1 || done != 1 {
+		t.Errorf("cut %g after the progress %g, want 1 and 1", result.Cut, done)
+	}
+	if _, err := fiedlernn.Partition(ctx, g, 8, fiedlernn.Options{Progress: func(float64) { cancel() }}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got the error %v", err)
+	}
+}
+
 func TestMedianSplitBreaksTies(t *testing.T) {
 	for _, test := range []struct {
 		vector []float64

@@ -179,8 +179,13 @@ func (c Config) identity(split datasets.Split) string {
 		fmt.Fprint(content, len(part))
 		for _, s := range part {
 			rows := s.Graph.CSR()
-			_ = binary.Write(content, binary.LittleEndian, slices.Concat(rows.Offsets, rows.Neighbors)) // A hash takes all.
-			_ = binary.Write(content, binary.LittleEndian, s.Fiedler)
+			numbers := slices.Concat(rows.Offsets, rows.Neighbors)
+			for _, x := range s.Fiedler {
+				// The last digits depend on the processor and the solver. With π, no usual value lies on a step.
+				numbers = append(numbers, int32(math.Round(x*100*math.Pi)))
+			}
+			_ = binary.Write(content, binary.LittleEndian, numbers) // A hash takes all.
+
 		}
 	}
 	return fmt.Sprintf("%+v augmentation=%s loss=%s custom=%t,%t data=%x",

@@ -177,6 +177,26 @@ func TestResumedTrainingEndsAlike(t *testing.T) {
 	}
 }
 
+func TestVersion1CheckpointsStillResume(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	for name, config := range map[string]Config{"resnet": tinyResNet(), "graphormer": tinyGraphormer()} {
+		options := Options{Checkpoint: filepath.Join(folder, name+"-checkpoint-v1.safetensors")}
+		config.Epochs = 1
+		if _, err := Train(t.Context(), config, cyclesAndStars(), options); err == nil || !strings.Contains(err.Error(), "past epoch 1") {
+			t.Errorf("%s: got %v from a checkpoint of two epochs", name, err)
+		}
+		config.Epochs = 4
+		want, got := must(Train(t.Context(), config, cyclesAndStars(), Options{})), must(Train(t.Context(), config, cyclesAndStars(), options))
+		// Another processor wrote the first two epochs, and rounds otherwise.
+		if a, b := got.History[3].Loss, want.History[3].Loss; !(math.Abs(a/b-1) < 0.05) {
+			t.Errorf("%s: the last loss is %g, want %g", name, a, b)
+		}
+	}
+}
+
 func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 	config, split := tinyResNet(), cyclesAndStars()
 	config.Epochs, config.Patience = 100, 3
