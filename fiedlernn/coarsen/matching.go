@@ -85,18 +85,18 @@ func (m *matching) matchHeavyEdges(order []int) {
 // matchLeftovers pairs free vertices that share their first neighbor, or that
 // have none.
 func (m *matching) matchLeftovers(order []int) {
-	waiting := make(map[int32]int32)
+	waiting := slices.Repeat([]int32{free}, len(m.mate)+1) // by first neighbor, and last for none
 	for _, v := range order {
 		if m.mate[v] != free {
 			continue
 		}
-		anchor := int32(free)
+		anchor := int32(len(m.mate))
 		if row := m.graph.Row(int32(v)); len(row) > 0 {
 			anchor = row[0]
 		}
-		if u, ok := waiting[anchor]; ok {
+		if u := waiting[anchor]; u != free {
 			m.pair(u, int32(v))
-			delete(waiting, anchor)
+			waiting[anchor] = free
 		} else {
 			waiting[anchor] = int32(v)
 		}
