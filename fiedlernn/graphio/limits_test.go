@@ -41,7 +41,7 @@ func TestMETISLeavesLittleGarbage(t *testing.T) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // each core has its own buffers
 	const arrays = 4 * 3 * n
-	if bytes := allocated(func() { must(readCase{name: "cycle.graph", text: text.String()}.read(t)) }); bytes > arrays+8<<20 {
+	if bytes := allocated(func() { must(readCase{name: "cycle.graph", text: text.String()}.read(t)) }); bytes > arrays+4<<20 {
 		t.Errorf("allocated %d bytes for arrays of %d", bytes, arrays)
 	}
 }
