@@ -106,7 +106,7 @@ bench: ## Time the product beside its peers; SUITES chooses among internal/bench
 dist: ## Build the command for each of PLATFORMS as dist/fiedlernn-OS-ARCH.tar.gz
 	@for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=fiedlernn-$$os-$$arch; echo dist/$$name.tar.gz; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/fiedlernn && \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -buildvcs=auto -trimpath -ldflags=-s -o dist/$$name/ ./cmd/fiedlernn && \
 		cp -R README.md docs dist/$$name/ && tar -czf dist/$$name.tar.gz -C dist $$name || exit; \
 	done
 

@@ -11,13 +11,13 @@ import (
 )
 
 // checkCommand runs an installed command in an empty folder.
-func checkCommand(t *testing.T, path, version string) {
+func checkCommand(t *testing.T, path string) {
 	t.Helper()
 	if got := run(t, t.TempDir(), nil, path, "partition", "--json", "-", "2"); !strings.HasPrefix(got, `{"cut":1,`) {
 		t.Errorf("got %s, want the cut 1", got)
 	}
-	if got := run(t, t.TempDir(), nil, path, "--version"); !strings.HasPrefix(got, "fiedlernn version "+version) {
-		t.Errorf("got %q, want a version that starts with %q", got, version)
+	if got := run(t, t.TempDir(), nil, path, "--version"); !strings.HasPrefix(got, "fiedlernn version v") {
+		t.Errorf("got %q, want the module's version", got)
 	}
 }
 
@@ -26,7 +26,7 @@ func TestArchive(t *testing.T) {
 	run(t, root, nil, "make", "dist", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
 	folder := t.TempDir()
 	run(t, root, nil, "tar", "-xzf", "dist/"+name+".tar.gz", "-C", folder)
-	checkCommand(t, filepath.Join(folder, name, "fiedlernn"), "")
+	checkCommand(t, filepath.Join(folder, name, "fiedlernn"))
 }
 
 // TestInstallFromGit installs the checkout's last commit as docs/command.md
@@ -43,5 +43,5 @@ func TestInstallFromGit(t *testing.T) {
 		"GOPROXY=file://" + filepath.ToSlash(ask("go", "env", "GOMODCACHE")) + "/cache/download",
 	}
 	run(t, t.TempDir(), env, filepath.Join(ask("go", "env", "GOROOT"), "bin", "go"), "install", module+"/cmd/fiedlernn@"+ask("git", "rev-parse", "HEAD"))
-	checkCommand(t, filepath.Join(bin, "fiedlernn"), "v")
+	checkCommand(t, filepath.Join(bin, "fiedlernn"))
 }
