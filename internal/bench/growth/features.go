@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fiedlernn/fiedlernn/datasets"
 	"github.com/fiedlernn/fiedlernn/fiedlernn"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/coarsen"
 	"github.com/fiedlernn/fiedlernn/fiedlernn/graph"
@@ -29,6 +30,11 @@ type feature struct {
 	name string
 	run  func(ctx context.Context, in input) error
 }
+
+// job is one call to time.
+type job func(ctx context.Context) error
+
+func (f feature) on(in input) job { return func(ctx context.Context) error { return f.run(ctx, in) } }
 
 const parts = 8
 
@@ -92,6 +98,18 @@ func commandFeatures(binary, model string) []feature {
 		partition("--method paper", "--method", "paper", "--model", model),
 		command("evaluate", func(path string) []string { return []string{"evaluate", path, path + ".halves"} }),
 		command("fiedler", func(path string) []string { return []string{"fiedler", path, "-o", path + ".vector"} }),
+	}
+}
+
+// corpusBuilding generates so many matrices and turns them into samples, uncached.
+func corpusBuilding(matrices int) job {
+	return func(ctx context.Context) error {
+		options := datasets.Options{Generated: true, Limit: matrices}
+		collection, err := datasets.Open(ctx, options)
+		if err != nil {
+			return err
+		}
+		return failure(datasets.Build(ctx, collection, options))
 	}
 }
 

@@ -67,7 +67,20 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 		}
 	}
 	fmt.Print(table)
-	return nil
+	return b.reportCorpus(ctx)
+}
+
+// reportCorpus stands apart from the table, as a corpus grows by its matrices.
+func (b *bench) reportCorpus(ctx context.Context) error {
+	const matrices = 24
+	if !b.chosen.MatchString("Corpus") {
+		return nil
+	}
+	cell, err := b.cell(ctx, corpusBuilding(matrices), corpusBuilding(10*matrices))
+	if err == nil {
+		fmt.Printf("Corpus of %d generated matrices (ratio to %d): %s\n", 10*matrices, matrices, cell)
+	}
+	return err
 }
 
 func (b *bench) addColumn(ctx context.Context, table *figures.Table, s shape, features []feature) error {
@@ -80,13 +93,9 @@ func (b *bench) addColumn(ctx context.Context, table *figures.Table, s shape, fe
 	for row, f := range features {
 		cell := ""
 		if b.chosen.MatchString(f.name + " " + s.name) {
-			before, usualErr := b.time(ctx, f, usual)
-			after, largeErr := b.time(ctx, f, large)
-			if err := errors.Join(usualErr, largeErr); err != nil {
+			var err error
+			if cell, err = b.cell(ctx, f.on(usual), f.on(large)); err != nil {
 				return fmt.Errorf("%s: %w", f.name, err)
-			}
-			if cell = fmt.Sprintf("%.0f (%.0f)", 1e3*after.Seconds(), after.Seconds()/before.Seconds()); after >= b.limit {
-				cell = fmt.Sprint("over ", b.limit)
 			}
 		}
 		table.Rows[row] = append(table.Rows[row], cell)
@@ -106,15 +115,28 @@ func (b *bench) create(s shape, edges int) (input, error) {
 	return in, errors.Join(graphio.WriteFile(in.path, in.graph), graphio.WriteLabels(in.path+".halves", in.halves, nil))
 }
 
+// cell gives the large job's milliseconds, and their ratio to the usual one's.
+func (b *bench) cell(ctx context.Context, usual, large job) (string, error) {
+	before, usualErr := b.time(ctx, usual)
+	after, largeErr := b.time(ctx, large)
+	if err := errors.Join(usualErr, largeErr); err != nil {
+		return "", err
+	}
+	if after >= b.limit {
+		return fmt.Sprint("over ", b.limit), nil
+	}
+	return fmt.Sprintf("%.0f (%.0f)", 1e3*after.Seconds(), after.Seconds()/before.Seconds()), nil
+}
+
 // time returns the least of up to three runs, of which a slow call gets one.
-func (b *bench) time(ctx context.Context, f feature, in input) (time.Duration, error) {
+func (b *bench) time(ctx context.Context, run job) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(ctx, b.limit)
 	defer cancel()
 	least := b.limit
 	for runs, first := 0, time.Now(); runs < 3 && time.Since(first) < time.Second/2; runs++ {
 		runtime.GC()
 		start := time.Now()
-		if err := f.run(ctx, in); err != nil && ctx.Err() == nil {
+		if err := run(ctx); err != nil && ctx.Err() == nil {
 			return 0, err
 		}
 		least = min(least, time.Since(start))
