@@ -94,7 +94,6 @@ func solve(ctx context.Context, g *graph.Graph, k int, opts Options) (Result, er
 // newGoal checks the request and sets the parts' limits.
 func newGoal(g *graph.Graph, k int, opts *Options) (balance.Goal, error) {
 	switch {
-
 	case g.Constraints() > 1:
 		return balance.Goal{}, fmt.Errorf("the graph has %d weights per vertex, and partitioning supports only one", g.Constraints())
 	case k > g.NumVertices():

@@ -35,7 +35,6 @@ func (t *Table) LaTeX() string {
 		environment, opening, closing = "table*", shrinkToFit, "}"
 	}
 	fmt.Fprintf(&out, "\\begin{%s}\n\\centering\n", environment)
-
 	if t.Title != "" {
 		fmt.Fprintf(&out, "\\caption{%s}\n", latexEscaper.Replace(printable(t.Title)))
 	}

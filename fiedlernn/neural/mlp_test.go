@@ -160,9 +160,8 @@ func TestMLPRefusesBadInput(t *testing.T) {
 	fold := func(numbering ...int) error { return m.Spec().Fold(make([]float32, 6), g, numbering) }
 	w, nan := m.Weights(), []float32{float32(math.NaN())}
 	for want, err := range map[string]error{
-		"graph is nil":              m.EstimateInto(dst, nil),
-		"4 vertices, and the model": m.EstimateInto(dst, generate.Path(4)),
-
+		"graph is nil":               m.EstimateInto(dst, nil),
+		"4 vertices, and the model":  m.EstimateInto(dst, generate.Path(4)),
 		"a numbering of 2":           fold(0, 1),
 		"entry 2 is 1":               fold(0, 1, 1),
 		"entry 0 is 3":               fold(3, 1, 2),

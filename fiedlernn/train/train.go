@@ -185,7 +185,6 @@ func (c Config) identity(split datasets.Split) string {
 				numbers = append(numbers, int32(math.Round(x*100*math.Pi)))
 			}
 			_ = binary.Write(content, binary.LittleEndian, numbers) // A hash takes all.
-
 		}
 	}
 	return fmt.Sprintf("%+v augmentation=%s loss=%s custom=%t,%t data=%x",

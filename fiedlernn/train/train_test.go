@@ -149,7 +149,6 @@ func TestSavedModelAgreesWithGoMLX(t *testing.T) {
 			t.Errorf("%v: the loaded model predicts otherwise than the run", loaded)
 		}
 		predictor.Close()
-
 		for i, g := range graphs {
 			got := need(loaded.Estimate(g))
 			if relative := floats.Distance(got, want[i], 2) / floats.Norm(want[i], 2); !(relative <= 1e-3) {

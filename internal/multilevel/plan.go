@@ -24,7 +24,6 @@ type Plan struct {
 	Starts int
 	// Refine is the FM effort on each level, and Polish that on each start.
 	Refine, Polish fm.Effort
-
 	// Halves is the plan for the bisections that cut the coarsest graph into
 	// more than two parts.
 	Halves *Plan

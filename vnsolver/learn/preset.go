@@ -54,7 +54,7 @@ func Quick() Preset {
 	return p
 }
 
-// Long takes hours on a CPU. It is [Quick] with five repeats and with
+// Long takes half an hour on a CPU. It is [Quick] with five repeats and with
 // Graphormer-slim.
 func Long() Preset {
 	p := Quick()

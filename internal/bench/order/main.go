@@ -46,7 +46,6 @@ var contests = []contest{
 }
 
 func main() {
-
 	threads := flag.Int("threads", 1, "our goroutines, or 0 for every core; the peers use one")
 	flag.Parse()
 	if err := compare(context.Background(), *threads); err != nil {
