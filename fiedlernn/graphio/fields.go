@@ -69,8 +69,9 @@ func (f *fieldList) findStarts() {
 
 func gather(words []uint64, text []byte, starts []int32) {
 	text = text[:cap(text)]
-	for i, at := range starts[:len(words)] {
-		words[i] = binary.LittleEndian.Uint64(text[uint32(at) : uint(uint32(at))+8])
+	for i, start := range starts[:len(words)] {
+		at := int(uint32(start))
+		words[i] = binary.LittleEndian.Uint64(text[at : at+8 : at+8]) // a fixed capacity spares a pointer mask
 	}
 }
 
