@@ -120,6 +120,7 @@ func (a *Arcs) check(n int) (cleanup Cleanup, err error) {
 			cleanup.Loops++
 		}
 	}
+	var sum float64
 	for i, weight := range a.Weights {
 		if weight < 0 && !a.Signed || !(math.Abs(weight) <= math.MaxFloat64) {
 			return cleanup, &EdgeError{int(a.From[i]), int(a.To[i]), fmt.Sprintf("has the weight %g, which is negative or not finite", weight)}
@@ -127,8 +128,9 @@ func (a *Arcs) check(n int) (cleanup Cleanup, err error) {
 		if weight == 0 && a.From[i] != a.To[i] {
 			cleanup.Zeros++
 		}
+		sum += math.Abs(weight)
 	}
-	return cleanup, checkWeightSum(a.Weights)
+	return cleanup, checkWeightSum(sum)
 }
 
 // startsDownward reports whether the first arc that is no loop leads to a lower

@@ -125,3 +125,18 @@ func TestChecksumMissesNoAsymmetry(t *testing.T) {
 		}
 	}
 }
+
+// Each weight is finite, but a degree would not be. Signs must not cancel.
+func TestWeightsThatOverflowTogetherAreRefused(t *testing.T) {
+	for weight, refused := range map[float64]bool{1e300: false, 1e308: true} {
+		_, fromRows := graph.FromCSR(graph.CSR{
+			Offsets: []int32{0, 2, 3, 4}, Neighbors: []int32{1, 2, 0, 0}, EdgeWeights: slices.Repeat([]float64{weight}, 4),
+		})
+		_, _, fromArcs := graph.FromArcs(3, graph.Arcs{
+			From: []int32{0, 0}, To: []int32{1, 2}, Weights: []float64{weight, -weight}, Signed: true,
+		})
+		if (fromRows != nil) != refused || (fromArcs != nil) != refused {
+			t.Errorf("weights of %g: got %v from rows and %v from arcs, want refused = %t", weight, fromRows, fromArcs, refused)
+		}
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // CSR is a graph as compressed sparse rows, the form that METIS and SciPy use.
@@ -62,6 +64,9 @@ func AdoptCSR(c CSR) (*Graph, error) {
 		return nil, err
 	}
 	if err := c.sortAndCheckRows(); err != nil {
+		return nil, err
+	}
+	if err := checkWeightSum(floats.Sum(c.EdgeWeights)); err != nil {
 		return nil, err
 	}
 	return wrap(c).withVertexWeights(c.VertexWeights, c.Constraints)
@@ -134,7 +139,7 @@ func (c *CSR) checkShape() error {
 	case c.Constraints < 0:
 		return fmt.Errorf("%d weights per vertex: the number must not be negative", c.Constraints)
 	}
-	return checkWeightSum(c.EdgeWeights)
+	return nil
 }
 
 func checkVertexCount(n int) error {
@@ -145,13 +150,7 @@ func checkVertexCount(n int) error {
 }
 
 // checkWeightSum refuses finite weights whose cuts and degrees would overflow.
-func checkWeightSum(weights []float64) error {
-	var sum float64
-	for _, weight := range weights {
-		if weight = math.Abs(weight); weight <= math.MaxFloat64 {
-			sum += weight
-		}
-	}
+func checkWeightSum(sum float64) error {
 	if sum > math.MaxFloat64/4 {
 		return errors.New("edge weights add up to more than a float64 can hold")
 	}
