@@ -85,9 +85,6 @@ func (r *Refiner[W]) room(part int32) int64 { return r.limits[part] - r.weights[
 func (s *search[W]) connect(v int32) []int32 {
 	row, weights := s.graph.Edges(v)
 	labels, connection := s.labels, s.connection
-	if len(s.adjacent) <= len(connection) {
-		s.adjacent = make([]int32, len(connection)+1)
-	}
 	adjacent, count := s.adjacent, 0
 	for i, u := range row {
 		part := labels[u]

@@ -101,9 +101,13 @@ func (r *Refiner[W]) prepareSearches() {
 	for len(r.searches) < max(r.Threads, 1) {
 		r.searches = append(r.searches, new(search[W]))
 	}
+	// With few parts, two searches' arrays would share a cache line.
+	const padding = 32
+	k := len(r.limits)
 	for _, s := range r.searches {
 		s.Refiner = r
-		s.connection = csr.Zeroed(s.connection, len(r.limits))
+		s.connection = csr.Zeroed(s.connection, k+padding)[:k]
+		s.adjacent = csr.Resize(s.adjacent, k+1+padding)
 	}
 }
 
