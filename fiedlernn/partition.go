@@ -30,10 +30,10 @@ var errNoGraph = errors.New("the graph is nil")
 // maxThreads bounds the memory that a careless thread count can ask for.
 const maxThreads = 256
 
-// A job of less work, counted in entries of the graph, is over in about two
-// milliseconds. Waking a second core would cost it more than that core saves.
+// A job of less work, counted in entries of the graph, is over in about a
+// millisecond. Waking a second core would cost it more than that core saves.
 const (
-	workForThreads = 100_000
+	workForThreads = 50_000
 	workPerPart    = 4_000
 )
 
