@@ -66,6 +66,7 @@ func AdoptCSR(c CSR) (*Graph, error) {
 	if err := c.sortAndCheckRows(); err != nil {
 		return nil, err
 	}
+	// Only now are the weights known to be positive, so that none can cancel.
 	if err := checkWeightSum(floats.Sum(c.EdgeWeights)); err != nil {
 		return nil, err
 	}
@@ -149,7 +150,8 @@ func checkVertexCount(n int) error {
 	return nil
 }
 
-// checkWeightSum refuses finite weights whose cuts and degrees would overflow.
+// checkWeightSum takes the sum of the weights' magnitudes, and refuses one with
+// which cuts and degrees would overflow.
 func checkWeightSum(sum float64) error {
 	if sum > math.MaxFloat64/4 {
 		return errors.New("edge weights add up to more than a float64 can hold")
